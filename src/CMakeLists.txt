@@ -1,0 +1,27 @@
+# One library a layer. Each links only the layers below it.
+
+function(gamecensus_layer NAME)
+  gamecensus_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${NAME}")
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  if(sources)
+    add_library(gamecensus_${NAME} STATIC ${sources})
+    target_link_libraries(gamecensus_${NAME} PUBLIC ${ARGN})
+  else()
+    add_library(gamecensus_${NAME} INTERFACE)
+    target_link_libraries(gamecensus_${NAME} INTERFACE ${ARGN})
+  endif()
+endfunction()
+
+gamecensus_layer(base Threads::Threads m)
+target_include_directories(gamecensus_base PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+gamecensus_layer(games gamecensus_base PkgConfig::GMP)
+gamecensus_layer(kinds gamecensus_games)
+gamecensus_layer(store gamecensus_base HDF5::HDF5 OpenSSL::Crypto)
+gamecensus_layer(run gamecensus_kinds gamecensus_store MPI::MPI_C)
+gamecensus_layer(cli gamecensus_run PkgConfig::YAML)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
+  add_executable(gamecensus cli/main.c)
+  target_link_libraries(gamecensus PRIVATE gamecensus_cli)
+  set_target_properties(gamecensus PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()

@@ -1,0 +1,47 @@
+/* A job: a kind, and a canonical text for each of its keys and the keys common to all kinds.
+ * Two jobs are the same job when their identity keys have the same texts. */
+#ifndef GAMECENSUS_KINDS_JOB_H
+#define GAMECENSUS_KINDS_JOB_H
+
+#include "base/parse.h"
+#include "kinds/key.h"
+
+typedef struct Kind Kind;
+typedef struct Job Job;
+
+Job *job_new(const Kind *kind);
+Job *job_copy(const Job *job);
+void job_free(Job *job);
+const Kind *job_kind(const Job *job);
+
+/* Validates a value as the user typed it, and replaces the key's old one. `origin` says where it
+ * came from ("deep.yaml:3"), for messages; NULL for a flag. */
+bool job_set(Job *job, const char *key, const char *text, const char *origin, Error *error);
+
+/* Gives a key that was not set a default that depends on other keys. `text` is canonical. */
+void job_default(Job *job, const char *key, const char *text);
+
+/* The job's keys, the kind's first. */
+size_t job_key_count(const Job *job);
+const Key *job_key(const Job *job, size_t index);
+
+/* The getters take the exact name of one of the job's keys. */
+bool job_given(const Job *job, const char *key);       /* set by job_set */
+const char *job_text(const Job *job, const char *key); /* NULL with no value and no default */
+
+/* These need a key of the right type that has a value, and so cannot fail. */
+int64_t job_integer(const Job *job, const char *key);
+bool job_boolean(const Job *job, const char *key);
+int job_choice(const Job *job, const char *key); /* the index into `choices` */
+uint64_t job_size(const Job *job, const char *key);
+double job_duration(const Job *job, const char *key);
+Ranges job_ranges(const Job *job, const char *key); /* release with ranges_free */
+
+/* The items of any list, as texts that the job owns; "1..5" is one item. */
+size_t job_item_count(const Job *job, const char *key);
+const char *job_item(const Job *job, const char *key, size_t index);
+
+/* Puts the key and its origin before an error's message. Returns false. */
+bool job_blame(const Job *job, const char *key, Error *error);
+
+#endif

@@ -1,0 +1,5 @@
+#include "kinds/kind.h"
+
+const Kind *const kinds[] = {
+    NULL,
+};

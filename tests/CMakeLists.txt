@@ -1,0 +1,44 @@
+# Every test_* file is one CTest test. unit/ (cmocka) and cli/ (pytest) carry the label "quick";
+# system/ (pytest) holds the tests that need Slurm, namespaces or many kills.
+
+set(environment "GAMECENSUS=${PROJECT_BINARY_DIR}/gamecensus"
+                "GAMECENSUS_SHARED=${PROJECT_SOURCE_DIR}/../shared")
+
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(CMOCKA_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS unit/test_*.c)
+  foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE gamecensus_cli PkgConfig::CMOCKA)
+    target_compile_definitions(${name} PRIVATE "TESTS_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+    add_test(NAME unit/${name} COMMAND ${name})
+    set_tests_properties(unit/${name} PROPERTIES LABELS quick ENVIRONMENT "${environment}")
+  endforeach()
+else()
+  message(STATUS "cmocka not found: the C tests are left out")
+endif()
+
+foreach(candidate $ENV{GAMECENSUS_PYTHON} python3 /usr/bin/python3)
+  execute_process(COMMAND "${candidate}" -c "import h5py, pytest" RESULT_VARIABLE missing
+                  OUTPUT_QUIET ERROR_QUIET)
+  if(NOT missing)
+    set(python "${candidate}")
+    break()
+  endif()
+endforeach()
+if(python)
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+  foreach(script IN LISTS scripts)
+    string(REGEX REPLACE "\\.py$" "" name "${script}")
+    add_test(NAME ${name} COMMAND "${python}" -B -m pytest -q -rs -p no:cacheprovider "${script}"
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900
+                         SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+    if(script MATCHES "^cli/")
+      set_tests_properties(${name} PROPERTIES LABELS quick)
+    endif()
+  endforeach()
+else()
+  message(STATUS "No Python with pytest and h5py found: the command-line tests are left out")
+endif()
