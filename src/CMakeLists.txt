@@ -12,8 +12,16 @@ function(gamecensus_layer NAME)
   endif()
 endfunction()
 
+set(generated "${PROJECT_BINARY_DIR}/generated")
+add_custom_target(gamecensus_version
+                  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+                          "-DVERSION=${PROJECT_VERSION}" "-DOUTPUT=${generated}/base/version.h"
+                          -P "${PROJECT_SOURCE_DIR}/cmake/Version.cmake"
+                  BYPRODUCTS "${generated}/base/version.h" COMMENT "Checking the commit" VERBATIM)
+
 gamecensus_layer(base Threads::Threads m)
-target_include_directories(gamecensus_base PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+add_dependencies(gamecensus_base gamecensus_version)
+target_include_directories(gamecensus_base PUBLIC . "${generated}" "${PROJECT_SOURCE_DIR}/include")
 gamecensus_layer(games gamecensus_base PkgConfig::GMP)
 gamecensus_layer(kinds gamecensus_games)
 gamecensus_layer(store gamecensus_base HDF5::HDF5 OpenSSL::Crypto)
