@@ -33,3 +33,10 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
   target_link_libraries(gamecensus PRIVATE gamecensus_cli)
   set_target_properties(gamecensus PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endif()
+
+# The program finds its data relative to itself: here in the build tree, as it does once installed.
+set(data "${PROJECT_BINARY_DIR}/share/gamecensus")
+file(MAKE_DIRECTORY "${data}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/jobs" "${data}/jobs" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/slurm" "${data}/slurm" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/analysis" "${data}/python" SYMBOLIC)
