@@ -1,5 +1,8 @@
 /* A job: a kind, and a canonical text for each of its keys and the keys common to all kinds.
- * Two jobs are the same job when their identity keys have the same texts. */
+ * Two jobs are the same job when their identity keys have the same texts.
+ *
+ * The common keys are in job_keys.c. Of these, threads, memory, time-limit, units and shard have no
+ * value unless given, and `kernel` is "auto" or the name of one of the kind's kernels. */
 #ifndef GAMECENSUS_KINDS_JOB_H
 #define GAMECENSUS_KINDS_JOB_H
 
@@ -8,6 +11,9 @@
 
 typedef struct Kind Kind;
 typedef struct Job Job;
+
+/* The registered kind of that name, in any letter case. NULL on failure, with STATUS_USAGE. */
+const Kind *kind_find(const char *name, Error *error);
 
 Job *job_new(const Kind *kind);
 Job *job_copy(const Job *job);
@@ -20,6 +26,9 @@ bool job_set(Job *job, const char *key, const char *text, const char *origin, Er
 
 /* Gives a key that was not set a default that depends on other keys. `text` is canonical. */
 void job_default(Job *job, const char *key, const char *text);
+
+/* Puts a key back to its fixed default. */
+void job_clear(Job *job, const char *key);
 
 /* The job's keys, the kind's first. */
 size_t job_key_count(const Job *job);
@@ -37,9 +46,19 @@ uint64_t job_size(const Job *job, const char *key);
 double job_duration(const Job *job, const char *key);
 Ranges job_ranges(const Job *job, const char *key); /* release with ranges_free */
 
+/* Shard `index` of `count`; 0 of 1 for a job without the key. */
+void job_shard(const Job *job, int64_t *index, int64_t *count);
+
 /* The items of any list, as texts that the job owns; "1..5" is one item. */
 size_t job_item_count(const Job *job, const char *key);
 const char *job_item(const Job *job, const char *key, size_t index);
+
+/* The keys that every kind has. */
+extern const Key common_keys[];
+extern const size_t common_key_count;
+
+/* The one spelling of a value as the user typed it, to be freed; NULL on failure. */
+char *key_canonical(const Key *key, const char *text, Error *error);
 
 /* Puts the key and its origin before an error's message. Returns false. */
 bool job_blame(const Job *job, const char *key, Error *error);

@@ -1,0 +1,21 @@
+/* From the command line to a Job. Every job returned here has its flags and `to` applied, has been
+ * through its kind's `prepare` once, so that its defaults are filled in, and has output keys that
+ * can be printed. Release it with job_free. NULL on failure. */
+#ifndef GAMECENSUS_CLI_LOAD_H
+#define GAMECENSUS_CLI_LOAD_H
+
+#include "cli/command.h"
+
+/* From the flags alone, for a command that names its `kind`. */
+Job *load_flags(const Arguments *arguments, Error *error);
+
+/* From JOB (a job file, a result or checkpoint, or an A-number) and the flags. A stored job keeps
+ * all but its running keys. `output`, unless NULL, receives the file to write, to be freed: that of
+ * -o, else a stored JOB itself, else NAME.h5 or NAME.I-of-N.h5 in the current folder. */
+Job *load_job(const char *name, const Arguments *arguments, char **output, Error *error);
+
+/* From the job stored in the file `path` and the flags, for a command that computes nothing new:
+ * `to` only drops rows, and a flag that would change the identity is refused. */
+Job *load_stored(const Pairs *stored, const char *path, const Arguments *arguments, Error *error);
+
+#endif
