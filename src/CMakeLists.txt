@@ -28,6 +28,19 @@ gamecensus_layer(store gamecensus_base HDF5::HDF5 OpenSSL::Crypto)
 gamecensus_layer(run gamecensus_kinds gamecensus_store MPI::MPI_C)
 gamecensus_layer(cli gamecensus_run PkgConfig::YAML)
 
+# The public library is the two lowest layers, and shows only the calls of include/gamecensus. It
+# shares their objects with the program, so they are compiled to inline as they would for it alone.
+set_target_properties(gamecensus_base gamecensus_games PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(gamecensus_base PRIVATE -fno-semantic-interposition)
+target_compile_options(gamecensus_games PRIVATE -fno-semantic-interposition)
+add_library(gamecensus_library SHARED $<TARGET_OBJECTS:gamecensus_base>
+                                      $<TARGET_OBJECTS:gamecensus_games>)
+target_link_libraries(gamecensus_library PRIVATE PkgConfig::GMP Threads::Threads m)
+target_link_options(gamecensus_library PRIVATE
+                    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+set_target_properties(gamecensus_library PROPERTIES OUTPUT_NAME gamecensus EXPORT_NAME gamecensus
+                      VERSION ${PROJECT_VERSION} SOVERSION 0)
+
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
   add_executable(gamecensus cli/main.c)
   target_link_libraries(gamecensus PRIVATE gamecensus_cli)
