@@ -26,13 +26,50 @@ typedef struct {
 /* A king's 10, and 27 for each of 15 queens. */
 enum { MAX_MOVES = 416 };
 
-/* Writes the legal moves and returns their number. */
+/* Writes the legal moves and returns their number. Stored plans number moves in this order, so it
+ * must never change: by origin, then target, then promotion from knight to queen. */
 size_t position_moves(const Position *position, Move moves[MAX_MOVES]);
+
+/* Whether a move between two squares of the board is legal. */
+bool position_allows(const Position *position, Move move);
 
 /* The position after a legal move. */
 Position position_after(const Position *position, Move move);
 
 /* Whether the side to move is in check. */
 bool position_in_check(const Position *position);
+
+/* Whether the side to move is in check and has no move. */
+bool position_is_mate(const Position *position);
+
+/* Whether the king of `colour` is attacked, whoever is to move. */
+bool position_king_attacked(const Position *position, Colour colour);
+
+/* The kind of man on a square, or NO_PIECE. */
+Piece position_piece_at(const Position *position, Square square);
+
+/* Puts a man on an empty square. */
+void position_place(Position *position, Square square, Colour colour, Piece piece);
+
+static inline Colour opponent_of(Colour colour)
+{
+    return colour == WHITE ? BLACK : WHITE;
+}
+
+static inline const char *colour_name(Colour colour)
+{
+    return colour == WHITE ? "White" : "Black";
+}
+
+static inline bool move_equal(Move a, Move b)
+{
+    return a.from == b.from && a.to == b.to && a.promotion == b.promotion;
+}
+
+/* Indexed by Piece. */
+#define PIECE_LETTERS "PNBRQK"
+
+/* For printf: "%c%c" and the name of a square. */
+#define SQUARE_LETTERS(square) (char)('a' + file_of(square)), (char)('1' + rank_of(square))
 
 #endif

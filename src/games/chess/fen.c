@@ -1,0 +1,258 @@
+#include "games/chess/fen.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#include "games/chess/word.h"
+
+#define refuse(...) error_set(error, STATUS_USAGE, __VA_ARGS__)
+
+static const char letters[] = PIECE_LETTERS;
+
+static const struct {
+    char letter;
+    Colour colour;
+    Square king, rook;
+} rights[4] = {{'K', WHITE, 4, 7}, {'Q', WHITE, 4, 0}, {'k', BLACK, 60, 63}, {'q', BLACK, 60, 56}};
+
+/* A semicolon belongs to the EPD operations, and so ends the fields. */
+static Word next_field(const char **text)
+{
+    return word_next(text, ";");
+}
+
+/* Typesetting turns the hyphen into an en dash. */
+static bool is_dash(Word field)
+{
+    return word_is(field, "-") || word_is(field, "\u2013");
+}
+
+static bool has_man(const Position *position, Square square, Colour colour, Piece piece)
+{
+    return position->colours[colour] & position->pieces[piece] & bit(square);
+}
+
+static bool read_rank(Word text, int rank, Position *position, Error *error)
+{
+    int file = 0;
+    for (int i = 0; i < text.length && file <= 8; i++) {
+        int letter = (unsigned char)text.start[i];
+        const char *piece = strchr(letters, toupper(letter));
+        if (letter >= '1' && letter <= '9') {
+            file += letter - '0';
+        } else if (!piece) {
+            return refuse("rank %d ('%.*s') may hold only the letters PNBRQK and pnbrqk, and the "
+                          "digits 1 to 8",
+                          rank + 1, WORD_QUOTE(text));
+        } else if (file++ < 8) {
+            position_place(position, 8 * rank + file - 1, isupper(letter) ? WHITE : BLACK,
+                           (Piece)(piece - letters));
+        }
+    }
+    if (file < 8)
+        return refuse("rank %d ('%.*s') is short: it has %d squares, not 8", rank + 1,
+                      WORD_QUOTE(text), file);
+    if (file > 8)
+        return refuse("rank %d ('%.*s') is long: it has more than 8 squares", rank + 1,
+                      WORD_QUOTE(text));
+    return true;
+}
+
+static bool read_board(Word field, Position *position, Error *error)
+{
+    if (!field.length)
+        return refuse("the position is empty; give a FEN, or 'startpos'");
+    int ranks = 1;
+    for (int i = 0; i < field.length; i++)
+        ranks += field.start[i] == '/';
+    if (ranks != 8)
+        return refuse("the board '%.*s' needs 8 ranks with '/' between them, and has %d",
+                      WORD_QUOTE(field), ranks);
+    const char *text = field.start;
+    for (int rank = 7; rank >= 0; rank--) {
+        const char *end = rank ? strchr(text, '/') : field.start + field.length;
+        if (!read_rank((Word){text, (int)(end - text)}, rank, position, error))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool check_men(const Position *position, Error *error)
+{
+    for (Colour colour = WHITE; colour <= BLACK; colour++) {
+        int kings = popcount(position->pieces[KING] & position->colours[colour]);
+        int men = popcount(position->colours[colour]);
+        if (kings == 0)
+            return refuse("%s has no king", colour_name(colour));
+        if (kings > 1)
+            return refuse("%s has %d kings", colour_name(colour), kings);
+        if (men > 16)
+            return refuse("%s has %d men, and a side may have at most 16", colour_name(colour),
+                          men);
+    }
+    Bitboard stranded = position->pieces[PAWN] & (RANK(1) | RANK(8));
+    if (stranded)
+        return refuse("there is a pawn on %c%c, but pawns cannot stand on rank 1 or 8",
+                      SQUARE_LETTERS(first_square(stranded)));
+    return true;
+}
+
+static bool read_turn(Word field, Position *position, Error *error)
+{
+    if (!field.length)
+        return refuse("the side to move is missing; follow the board with fields such as "
+                      "'w KQkq -', and put the whole FEN in quotes");
+    if (!word_is(field, "w") && !word_is(field, "b"))
+        return refuse("the side to move is '%.*s', and must be 'w' or 'b'", WORD_QUOTE(field));
+    position->turn = word_is(field, "w") ? WHITE : BLACK;
+    Colour waiting = opponent_of(position->turn);
+    if (position_king_attacked(position, waiting))
+        return refuse("the side not to move (%s) is in check", colour_name(waiting));
+    return true;
+}
+
+static bool grant_right(int right, Position *position, Error *error)
+{
+    char letter = rights[right].letter;
+    Colour colour = rights[right].colour;
+    Square king = rights[right].king, rook = rights[right].rook;
+    if (position->castling & bit(rook))
+        return refuse("the castling right '%c' is given twice", letter);
+    if (!has_man(position, king, colour, KING))
+        return refuse("the castling right '%c' needs %s's king on %c%c", letter,
+                      colour_name(colour), SQUARE_LETTERS(king));
+    if (!has_man(position, rook, colour, ROOK))
+        return refuse("the castling right '%c' needs %s's rook on %c%c", letter,
+                      colour_name(colour), SQUARE_LETTERS(rook));
+    position->castling |= bit(rook);
+    return true;
+}
+
+static bool read_castling(Word field, Position *position, Error *error)
+{
+    if (!field.length)
+        return refuse("the castling rights are missing; write '-' for none");
+    if (is_dash(field))
+        return true;
+    for (int i = 0; i < field.length; i++) {
+        int right = 0;
+        while (right < 4 && rights[right].letter != field.start[i])
+            right++;
+        if (right == 4)
+            return refuse("the castling rights '%.*s' must be '-' or letters of 'KQkq'; "
+                          "Chess960 is not supported",
+                          WORD_QUOTE(field));
+        if (!grant_right(right, position, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_en_passant(Word field, Position *position, Error *error)
+{
+    if (!field.length)
+        return refuse("the en-passant square is missing; write '-' for none");
+    if (is_dash(field))
+        return true;
+    int file = tolower((unsigned char)field.start[0]) - 'a', rank = field.start[1] - '1';
+    if (field.length != 2 || file < 0 || file > 7 || rank < 0 || rank > 7)
+        return refuse("the en-passant square '%.*s' must be '-' or a square, such as e3",
+                      WORD_QUOTE(field));
+    bool white = position->turn == WHITE;
+    if (rank != (white ? 5 : 2))
+        return refuse("the en-passant square %.2s must be on rank %d when %s is to move",
+                      field.start, white ? 6 : 3, colour_name(position->turn));
+    Square passed = 8 * rank + file, pawn = white ? passed - 8 : passed + 8;
+    Square home = white ? passed + 8 : passed - 8;
+    Colour pusher = opponent_of(position->turn);
+    if (!has_man(position, pawn, pusher, PAWN))
+        return refuse("the en-passant square %.2s needs %s's pawn on %c%c", field.start,
+                      colour_name(pusher), SQUARE_LETTERS(pawn));
+    if ((position->colours[WHITE] | position->colours[BLACK]) & (bit(passed) | bit(home)))
+        return refuse("the en-passant square %.2s must be empty, and so must %c%c", field.start,
+                      SQUARE_LETTERS(home));
+    position->en_passant = passed;
+    return true;
+}
+
+/* An opcode is a name. Without the semicolon that should end the operation, it must have an operand
+ * and no digit, or it could be a move. */
+static bool begins_operation(Word opcode, const char *rest)
+{
+    bool plain = true;
+    for (int i = 0; i < opcode.length; i++) {
+        int letter = (unsigned char)opcode.start[i];
+        if (!isalpha(letter) && (i == 0 || (!isdigit(letter) && letter != '_')))
+            return false;
+        plain &= !isdigit(letter);
+    }
+    return strchr(rest, ';') || (plain && next_field(&rest).length);
+}
+
+/* Skips the counters. What follows must look like an EPD operation, and not like moves or a second
+ * position, which the user would expect to count. */
+static bool check_remainder(const char *text, Error *error)
+{
+    Word field = next_field(&text);
+    for (int i = 0; i < 2 && strspn(field.start, "0123456789") == (size_t)field.length; i++)
+        field = next_field(&text);
+    if (word_is(field, "moves"))
+        return refuse("a FEN cannot hold moves; give them with the 'moves' key");
+    if (field.length && !begins_operation(field, text))
+        return refuse("'%.*s' after the position is neither a move counter nor an EPD operation",
+                      WORD_QUOTE(field));
+    return true;
+}
+
+static bool read_fields(const char **text, Position *position, Error *error)
+{
+    *position = (Position){.en_passant = NO_SQUARE};
+    return read_board(next_field(text), position, error) && check_men(position, error) &&
+           read_turn(next_field(text), position, error) &&
+           read_castling(next_field(text), position, error) &&
+           read_en_passant(next_field(text), position, error);
+}
+
+bool fen_parse(const char *text, Position *position, Error *error)
+{
+    const char *rest = text, *start = FEN_START;
+    if (word_is(next_field(&rest), "startpos"))
+        return read_fields(&start, position, error) && check_remainder(rest, error);
+    return read_fields(&text, position, error) && check_remainder(text, error);
+}
+
+static char *write_rank(const Position *position, int rank, char *out)
+{
+    for (Square square = 8 * rank; square < 8 * rank + 8; square++) {
+        Piece piece = position_piece_at(position, square);
+        if (piece != NO_PIECE) {
+            char letter = letters[piece];
+            *out++ = position->colours[WHITE] & bit(square) ? letter : (char)tolower(letter);
+        } else if (file_of(square) > 0 && isdigit(out[-1])) {
+            out[-1]++;
+        } else {
+            *out++ = '1';
+        }
+    }
+    *out++ = rank ? '/' : ' ';
+    return out;
+}
+
+char *fen_format(const Position *position, char text[FEN_TEXT_SIZE])
+{
+    char *out = text;
+    for (int rank = 7; rank >= 0; rank--)
+        out = write_rank(position, rank, out);
+    out = stpcpy(out, position->turn == WHITE ? "w " : "b ");
+    for (int right = 0; right < 4; right++)
+        if (position->castling & bit(rights[right].rook))
+            *out++ = rights[right].letter;
+    out = stpcpy(out, position->castling ? " " : "- ");
+    if (position->en_passant == NO_SQUARE)
+        *out++ = '-';
+    else
+        out += sprintf(out, "%c%c", SQUARE_LETTERS(position->en_passant));
+    stpcpy(out, " 0 1");
+    return text;
+}

@@ -1,0 +1,223 @@
+/* The rules as a rule book gives them: try every move that a man's pattern allows, and keep those
+ * that leave the king unattacked. The fast kernels are tested against this file, so it knows
+ * nothing of pins or checking lines, and walks the board itself instead of using their tables. */
+#include "games/chess/position.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int files, ranks;
+} Step;
+
+typedef struct {
+    Move *moves;
+    size_t count;
+} MoveBuffer;
+
+/* The rook's four directions, then the bishop's. */
+static const Step compass[8] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+static const Step leaps[8] = {{1, 2},   {2, 1},   {2, -1}, {1, -2},
+                              {-1, -2}, {-2, -1}, {-2, 1}, {-1, 2}};
+
+static const struct {
+    const Step *steps;
+    int step_count;
+    bool slides;
+} patterns[] = {
+    [KNIGHT] = {leaps, 8, false}, [BISHOP] = {compass + 4, 4, true}, [ROOK] = {compass, 4, true},
+    [QUEEN] = {compass, 8, true}, [KING] = {compass, 8, false},
+};
+
+/* NO_SQUARE off the board. */
+static Square step_from(Square square, Step step)
+{
+    int file = file_of(square) + step.files, rank = rank_of(square) + step.ranks;
+    return file < 0 || file > 7 || rank < 0 || rank > 7 ? NO_SQUARE : 8 * rank + file;
+}
+
+static int forward(Colour colour)
+{
+    return colour == WHITE ? 1 : -1;
+}
+
+static Bitboard occupied(const Position *position)
+{
+    return position->colours[WHITE] | position->colours[BLACK];
+}
+
+static Bitboard attacks(const Position *position, Square from, Colour colour, Piece piece)
+{
+    Bitboard reached = 0;
+    if (piece == PAWN) {
+        for (int side = -1; side <= 1; side += 2) {
+            Square to = step_from(from, (Step){side, forward(colour)});
+            if (to != NO_SQUARE)
+                reached |= bit(to);
+        }
+        return reached;
+    }
+    for (int i = 0; i < patterns[piece].step_count; i++) {
+        Step step = patterns[piece].steps[i];
+        for (Square to = step_from(from, step); to != NO_SQUARE; to = step_from(to, step)) {
+            reached |= bit(to);
+            if (!patterns[piece].slides || occupied(position) & bit(to))
+                break;
+        }
+    }
+    return reached;
+}
+
+/* A man attacks a square just when its like, of the other colour, would attack it from there. */
+static bool attacked(const Position *position, Square square, Colour by)
+{
+    for (Piece piece = PAWN; piece <= KING; piece++) {
+        Bitboard men = position->pieces[piece] & position->colours[by];
+        if (men && attacks(position, square, opponent_of(by), piece) & men)
+            return true;
+    }
+    return false;
+}
+
+bool position_king_attacked(const Position *position, Colour colour)
+{
+    Square king = first_square(position->pieces[KING] & position->colours[colour]);
+    return attacked(position, king, opponent_of(colour));
+}
+
+bool position_in_check(const Position *position)
+{
+    return position_king_attacked(position, position->turn);
+}
+
+bool position_is_mate(const Position *position)
+{
+    Move moves[MAX_MOVES];
+    return position_in_check(position) && position_moves(position, moves) == 0;
+}
+
+Piece position_piece_at(const Position *position, Square square)
+{
+    Piece piece = PAWN;
+    while (piece < NO_PIECE && !(position->pieces[piece] & bit(square)))
+        piece++;
+    return piece;
+}
+
+void position_place(Position *position, Square square, Colour colour, Piece piece)
+{
+    position->colours[colour] |= bit(square);
+    position->pieces[piece] |= bit(square);
+}
+
+static void clear_square(Position *position, Square square)
+{
+    position->colours[WHITE] &= ~bit(square);
+    position->colours[BLACK] &= ~bit(square);
+    for (Piece piece = PAWN; piece <= KING; piece++)
+        position->pieces[piece] &= ~bit(square);
+    position->castling &= ~bit(square);
+}
+
+Position position_after(const Position *position, Move move)
+{
+    Colour mover = position->turn;
+    Piece piece = position_piece_at(position, move.from);
+    Square midway = (move.from + move.to) / 2;
+    Position after = *position;
+    clear_square(&after, move.from);
+    clear_square(&after, move.to);
+    position_place(&after, move.to, mover, move.promotion == NO_PIECE ? piece : move.promotion);
+    if (piece == PAWN && move.to == position->en_passant)
+        clear_square(&after, move.to - 8 * forward(mover));
+    if (piece == KING)
+        after.castling &= mover == WHITE ? ~RANK(1) : ~RANK(8);
+    if (piece == KING && abs(move.to - move.from) == 2) {
+        clear_square(&after, move.to > move.from ? move.from + 3 : move.from - 4);
+        position_place(&after, midway, mover, ROOK);
+    }
+    after.en_passant = piece == PAWN && abs(move.to - move.from) == 16 ? midway : NO_SQUARE;
+    after.turn = opponent_of(mover);
+    return after;
+}
+
+static void add_if_legal(const Position *position, Move move, MoveBuffer *buffer)
+{
+    Position after = position_after(position, move);
+    if (!position_king_attacked(&after, position->turn))
+        buffer->moves[buffer->count++] = move;
+}
+
+static Bitboard pawn_targets(const Position *position, Square from)
+{
+    Colour mover = position->turn;
+    Bitboard prey = position->colours[opponent_of(mover)];
+    if (position->en_passant != NO_SQUARE)
+        prey |= bit(position->en_passant);
+    Bitboard targets = attacks(position, from, mover, PAWN) & prey;
+    int steps = rank_of(from) == (mover == WHITE ? 1 : 6) ? 2 : 1;
+    for (int step = 1; step <= steps; step++) {
+        Square to = from + 8 * step * forward(mover);
+        if (occupied(position) & bit(to))
+            break;
+        targets |= bit(to);
+    }
+    return targets;
+}
+
+/* The square that the king lands on is tested later, as for any move. */
+static Bitboard castling_targets(const Position *position, Square king)
+{
+    Colour enemy = opponent_of(position->turn);
+    Bitboard targets = 0;
+    for (Bitboard rooks = position->castling & position->colours[position->turn]; rooks;) {
+        Square rook = pop_square(&rooks);
+        int side = rook > king ? 1 : -1;
+        Square square = king + side;
+        while (square != rook && !(occupied(position) & bit(square)))
+            square += side;
+        if (square == rook && !attacked(position, king, enemy) &&
+            !attacked(position, king + side, enemy))
+            targets |= bit(king + 2 * side);
+    }
+    return targets;
+}
+
+static void add_moves_from(const Position *position, Square from, MoveBuffer *buffer)
+{
+    Piece piece = position_piece_at(position, from);
+    Bitboard targets = piece == PAWN ? pawn_targets(position, from)
+                                     : attacks(position, from, position->turn, piece);
+    if (piece == KING)
+        targets |= castling_targets(position, from);
+    for (targets &= ~position->colours[position->turn]; targets;) {
+        Square to = pop_square(&targets);
+        if (piece == PAWN && bit(to) & (RANK(1) | RANK(8))) {
+            for (Piece promotion = KNIGHT; promotion <= QUEEN; promotion++)
+                add_if_legal(position, (Move){from, to, promotion}, buffer);
+        } else {
+            add_if_legal(position, (Move){from, to, NO_PIECE}, buffer);
+        }
+    }
+}
+
+size_t position_moves(const Position *position, Move moves[MAX_MOVES])
+{
+    MoveBuffer buffer = {moves, 0};
+    for (Bitboard men = position->colours[position->turn]; men;)
+        add_moves_from(position, pop_square(&men), &buffer);
+    return buffer.count;
+}
+
+bool position_allows(const Position *position, Move move)
+{
+    if (!(position->colours[position->turn] & bit(move.from)))
+        return false;
+    Move moves[MAX_MOVES];
+    MoveBuffer buffer = {moves, 0};
+    add_moves_from(position, move.from, &buffer);
+    for (size_t i = 0; i < buffer.count; i++)
+        if (move_equal(moves[i], move))
+            return true;
+    return false;
+}
