@@ -31,6 +31,17 @@ bool parse_range(const char *text, int64_t min, int64_t max, Range *range, Error
 /* 3, or 1,2,5, or 1..100, or a mixture. The number of values fits an int64_t. */
 bool parse_ranges(const char *text, int64_t min, int64_t max, Ranges *ranges, Error *error);
 
+/* The items of a list, split at its commas and trimmed. */
+typedef struct {
+    char **items; /* owned */
+    size_t count;
+} Items;
+
+/* a,b or [a, b]. Refuses an empty item, and 1,000, which could be a thousand. */
+bool parse_items(const char *text, Items *items, Error *error);
+void items_free(Items *items);
+
+bool ranges_contain(const Ranges *ranges, int64_t value);
 int64_t ranges_length(const Ranges *ranges);
 int64_t ranges_at(const Ranges *ranges, int64_t index);
 void ranges_free(Ranges *ranges);

@@ -15,13 +15,20 @@ typedef struct Job Job;
 /* The registered kind of that name, in any letter case. NULL on failure, with STATUS_USAGE. */
 const Kind *kind_find(const char *name, Error *error);
 
+/* A kind's keys: its own, then the common ones. */
+size_t kind_key_count(const Kind *kind);
+const Key *kind_key(const Kind *kind, size_t index);
+/* The key of that name, as the user typed it. NULL on failure, with STATUS_USAGE. */
+const Key *kind_find_key(const Kind *kind, const char *name, Error *error);
+
 Job *job_new(const Kind *kind);
 Job *job_copy(const Job *job);
 void job_free(Job *job);
 const Kind *job_kind(const Job *job);
 
 /* Validates a value as the user typed it, and replaces the key's old one. `origin` says where it
- * came from ("deep.yaml:3"), for messages; NULL for a flag. */
+ * came from ("deep.yaml:3"), for messages; NULL for a flag. An empty text gives an output or
+ * sequence key its default. */
 bool job_set(Job *job, const char *key, const char *text, const char *origin, Error *error);
 
 /* Gives a key that was not set a default that depends on other keys. `text` is canonical. */
@@ -29,6 +36,12 @@ void job_default(Job *job, const char *key, const char *text);
 
 /* Puts a key back to its fixed default. */
 void job_clear(Job *job, const char *key);
+
+/* Copies a key from another job of the same kind. */
+void job_take(Job *job, const Job *from, const char *key);
+
+/* Checks that the required keys are there, and returns the Setup of the kind's `prepare`. */
+void *job_prepare(Job *job, Error *error);
 
 /* The job's keys, the kind's first. */
 size_t job_key_count(const Job *job);
@@ -56,6 +69,17 @@ const char *job_item(const Job *job, const char *key, size_t index);
 /* The keys that every kind has. */
 extern const Key common_keys[];
 extern const size_t common_key_count;
+
+static inline bool key_is_list(const Key *key)
+{
+    return key->type == KEY_INTEGER_LIST || key->type == KEY_WORD_LIST ||
+           key->type == KEY_TEXT_LIST;
+}
+
+static inline bool key_shapes_output(const Key *key)
+{
+    return key->role == ROLE_OUTPUT || key->role == ROLE_SEQUENCE;
+}
 
 /* The one spelling of a value as the user typed it, to be freed; NULL on failure. */
 char *key_canonical(const Key *key, const char *text, Error *error);

@@ -28,4 +28,12 @@ bool job_same(const Job *job, const Job *stored, Error *error);
  * prepared; prepare `job` again afterwards. */
 bool job_resume(Job *job, const Job *stored, Error *error);
 
+/* Whether the format is bfile or data. */
+bool job_prints_sequence(const Job *job);
+
+/* Inherited columns, conditions and sequence keys describe one table, so they are forgotten when
+ * the user asks for another. The first call says whether `table`, which may be NULL, is another. */
+bool job_leaves_table(const Job *job, const char *table);
+void job_forget_table(Job *job);
+
 #endif
