@@ -1,0 +1,277 @@
+#include "run/master.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "run/attempt.h"
+#include "run/crew.h"
+#include "run/link.h"
+#include "run/schedule.h"
+
+/* Less unsaved work than this, in seconds, is not worth a checkpoint just before the finish. */
+static const double NEGLIGIBLE_WORK = 1;
+
+typedef struct {
+    const Dispatch *dispatch;
+    Ledger *ledger;
+    Schedule *schedule;
+    Crew *crew;
+    Progress progress;
+    double started, checkpointed, checkpoint_every;
+    int signal; /* that a worker caught */
+} Master;
+
+static void deliver(Master *master, int rank, Message *message)
+{
+    if (rank == 0)
+        crew_post(master->crew, message);
+    else
+        link_send(rank, message);
+}
+
+static void hand_out(Master *master)
+{
+    const Dispatch *dispatch = master->dispatch;
+    double now = clock_seconds();
+    size_t unit;
+    for (int rank = 0; rank < link_size(); rank++) {
+        while (schedule_next(master->schedule, rank, now, &unit)) {
+            Assignment assignment = {dispatch->plan->units[unit],
+                                     dispatch->rechecks ? dispatch->rechecks[unit].avoid : -1};
+            deliver(master, rank, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
+        }
+    }
+}
+
+static bool take_rows(Master *master, const Message *message, Error *error)
+{
+    if (schedule_is_finished(master->schedule, message->unit))
+        return true;
+    Copy *copy = schedule_find(master->schedule, message->rank, message->unit);
+    if (!copy->draft)
+        copy->draft = draft_new(master->ledger);
+    RowSink *sink = draft_sink(copy->draft);
+    size_t row_size = master->dispatch->workload->kind->tables[message->value].row_size;
+    return sink->write(sink, message->value, message->body, message->size / row_size, error);
+}
+
+static bool take_result(Master *master, const Message *message, Draft *rows, Error *error)
+{
+    Finished finished = {
+        .unit = message->unit,
+        .counters = (const Count *)message->body,
+        .seconds = message->seconds,
+        .rank = message->rank,
+        .kernel = master->dispatch->workload->kind->kernels[message->value].name,
+    };
+    if (!ledger_accept(master->ledger, &finished, rows, error))
+        return false;
+    master->progress.units_done++;
+    master->progress.cost_done += master->dispatch->plan->units[message->unit].cost;
+    if (schedule_finish(master->schedule, message->unit, message->seconds))
+        for (int rank = 0; rank < link_size(); rank++)
+            if (schedule_find(master->schedule, rank, message->unit))
+                deliver(master, rank, message_new(MESSAGE_CANCEL, message->unit, NULL, 0));
+    return true;
+}
+
+/* By now the file has been written, which STATUS_USAGE would deny. */
+static bool take_error(const Message *message, Error *error)
+{
+    message_to_error(message, error);
+    if (error->status != STATUS_MISMATCH)
+        error->status = STATUS_FAILED;
+    return link_size() > 1 ? error_prefix(error, "rank %d", message->rank) : false;
+}
+
+static bool take_answer(Master *master, const Message *message, Error *error)
+{
+    Draft *rows = schedule_find(master->schedule, message->rank, message->unit)->draft;
+    schedule_release(master->schedule, message->rank, message->unit);
+    bool needed = !schedule_is_finished(master->schedule, message->unit);
+    if (needed && message->type == MESSAGE_DONE)
+        return take_result(master, message, rows, error);
+    draft_drop(rows);
+    if (!needed)
+        return true;
+    const Recheck *rechecks = master->dispatch->rechecks;
+    take_error(message, error);
+    return error_prefix(error, "unit %zu", rechecks ? rechecks[message->unit].unit : message->unit);
+}
+
+static bool take(Master *master, const Message *message, Error *error)
+{
+    switch (message->type) {
+    case MESSAGE_READY:
+        schedule_enlist(master->schedule, message->rank, message->value);
+        master->progress.threads += message->value;
+        return true;
+    case MESSAGE_ROWS:
+        return take_rows(master, message, error);
+    case MESSAGE_DONE:
+    case MESSAGE_FAILED:
+        return take_answer(master, message, error);
+    case MESSAGE_SIGNAL:
+        master->signal = message->value;
+        return true;
+    default:
+        return take_error(message, error);
+    }
+}
+
+static bool take_all(Master *master, Error *error)
+{
+    MessageQueue arrived = STAILQ_HEAD_INITIALIZER(arrived);
+    link_poll(&arrived);
+    crew_collect(master->crew, STAILQ_EMPTY(&arrived) ? link_pause() : 0, &arrived);
+    bool ok = true;
+    for (Message *message; ok && (message = message_pop(&arrived)); free(message))
+        ok = take(master, message, error);
+    message_clear(&arrived);
+    return ok;
+}
+
+static bool may_go_on(const Master *master, Error *error)
+{
+    const Progress *progress = &master->progress;
+    int signal = stopping_signal() ? stopping_signal() : master->signal;
+    if (!signal && clock_seconds() < master->dispatch->deadline.time)
+        return true;
+    const char *advice = "run the same command again to go on";
+    if (!progress->saved)
+        advice = "nothing is saved without -o";
+    else if (!signal && progress->units_done == progress->units_resumed)
+        advice = "no unit finished in that time, so allow more when you run the command again";
+    return error_set(error, STATUS_STOPPED, "stopped %s with %zu of %zu units done; %s",
+                     signal ? stopping_reason(signal) : master->dispatch->deadline.reason,
+                     progress->units_done, progress->units, advice);
+}
+
+static bool checkpoint_when_due(Master *master, Error *error)
+{
+    if (clock_seconds() - master->checkpointed < master->checkpoint_every)
+        return true;
+    bool ok = ledger_checkpoint(master->ledger, error) && ledger_compact(master->ledger, error);
+    master->checkpointed = clock_seconds();
+    return ok;
+}
+
+static void observe(Master *master)
+{
+    const Observer *observer = master->dispatch->observer;
+    master->progress.seconds = clock_seconds() - master->started;
+    if (observer->progress)
+        observer->progress(observer->context, &master->progress);
+}
+
+static bool work(Master *master, Error *error)
+{
+    while (take_all(master, error)) {
+        if (!schedule_unfinished(master->schedule))
+            return clock_seconds() - master->checkpointed < NEGLIGIBLE_WORK ||
+                   ledger_checkpoint(master->ledger, error);
+        if (!may_go_on(master, error))
+            break;
+        hand_out(master);
+        if (!checkpoint_when_due(master, error))
+            return false;
+        observe(master);
+    }
+    /* This comes before all else: a launcher may kill us moments after its signal. */
+    Error failure;
+    if (!ledger_checkpoint(master->ledger, &failure) && error->status == STATUS_STOPPED)
+        *error = failure;
+    return false;
+}
+
+static void halt(Master *master)
+{
+    for (int rank = 0; rank < link_size(); rank++) {
+        if (rank > 0)
+            link_send(rank, message_new(MESSAGE_HALT, 0, NULL, 0));
+        size_t count;
+        const Copy *copies = schedule_copies(master->schedule, rank, &count);
+        for (size_t i = 0; i < count; i++)
+            draft_drop(copies[i].draft);
+    }
+    crew_end(master->crew);
+    master->progress.over = true;
+    observe(master);
+}
+
+static Schedule *schedule_the_rest(const Plan *plan, const Record *record, Progress *progress)
+{
+    size_t *todo = alloc_zeroed(plan->unit_count, sizeof *todo), count = 0;
+    for (size_t unit = 0; unit < plan->unit_count; unit++) {
+        if (!shard_owns(record->header.shard, unit))
+            continue;
+        progress->cost += plan->units[unit].cost;
+        if (record_done(record, unit))
+            progress->cost_resumed += plan->units[unit].cost;
+        else
+            todo[count++] = unit;
+    }
+    progress->cost_done = progress->cost_resumed;
+    progress->units = record->wanted_count;
+    progress->units_done = progress->units_resumed = record->done_count;
+    progress->saved = record->path;
+    Schedule *schedule = schedule_new(plan, todo, count, link_size());
+    free(todo);
+    return schedule;
+}
+
+static void warn_of_binding(const Observer *observer, int threads)
+{
+    int cores = resources_cores();
+    if (!observer->notice || !getenv("OMPI_COMM_WORLD_SIZE") || cores > 1 || threads == 1)
+        return;
+    char *message = alloc_printf("%d threads share one core; if mpirun bound them to it, add "
+                                 "'--bind-to none'",
+                                 threads);
+    observer->notice(message);
+    free(message);
+}
+
+static bool compute_the_rest(const Dispatch *dispatch, Ledger *ledger, Error *error)
+{
+    const Record *record = ledger_record(ledger);
+    Workload *workload = dispatch->workload;
+    workload->unit_count = record->wanted_count - record->done_count;
+    if (!workload->unit_count)
+        return true;
+    Resources resources;
+    if (!resources_choose(workload, &resources, error))
+        return false;
+    warn_of_binding(dispatch->observer, resources.threads);
+    Attempt attempt = attempt_describe(resources.threads);
+    Master master = {.dispatch = dispatch, .ledger = ledger};
+    if (!ledger_begin(ledger, &attempt, error) ||
+        !(master.crew = crew_start(workload, &resources, error)))
+        return false;
+    for (int rank = 1; rank < link_size(); rank++)
+        link_send(rank, workload_encode(workload));
+
+    master.schedule = schedule_the_rest(dispatch->plan, record, &master.progress);
+    master.started = master.checkpointed = clock_seconds();
+    master.checkpoint_every = job_duration(workload->job, "checkpoint-every");
+    bool ok = work(&master, error);
+    halt(&master);
+    schedule_free(master.schedule);
+    return ok;
+}
+
+Ledger *master_run(const Dispatch *dispatch, const char *path, const Header *header, Error *error)
+{
+    Resources resources;
+    if (!resources_choose(dispatch->workload, &resources, error))
+        return NULL;
+    stopping_catch_interrupts(true);
+    Ledger *ledger = ledger_open(path, header, stopping_flag(), dispatch->observer->notice, error);
+    if (ledger && !compute_the_rest(dispatch, ledger, error)) {
+        ledger_close(ledger);
+        return NULL;
+    }
+    stopping_catch_interrupts(!ledger);
+    return ledger;
+}

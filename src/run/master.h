@@ -1,0 +1,31 @@
+/* Rank 0's loop: hands out a ledger's unfinished units to its own threads and the workers, enters
+ * what comes back, and checkpoints. */
+#ifndef GAMECENSUS_RUN_MASTER_H
+#define GAMECENSUS_RUN_MASTER_H
+
+#include "run/observer.h"
+#include "run/stopping.h"
+#include "run/workload.h"
+#include "store/ledger.h"
+
+/* One unit of a check. */
+typedef struct {
+    size_t unit;   /* its number in the checked file */
+    int64_t avoid; /* the kernel that computed it there, or -1 for one that this release lacks */
+} Recheck;
+
+typedef struct {
+    Workload *workload;
+    /* Both are indexed by the ledger's unit numbers. */
+    const Plan *plan;
+    const Recheck *rechecks; /* NULL for a run */
+    Deadline deadline;
+    const Observer *observer;
+} Dispatch;
+
+/* Opens a ledger as ledger_open does, once sure that this rank can do the work, and computes until
+ * every unit is done; the caller finishes and closes it. Otherwise writes a checkpoint and returns
+ * NULL, with STATUS_STOPPED for a signal or the deadline. A team can do this once. */
+Ledger *master_run(const Dispatch *dispatch, const char *path, const Header *header, Error *error);
+
+#endif

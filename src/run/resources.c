@@ -1,0 +1,121 @@
+#include "run/resources.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "run/link.h"
+
+/* Here a limit that is absent, or is "max", -1 or 0, is infinite. */
+static double parse_limit(const char *text, char **end)
+{
+    double value = text ? strtod(text, end) : 0;
+    return value > 0 ? value : INFINITY;
+}
+
+static double slurm_limit(const char *variable)
+{
+    return parse_limit(getenv(variable), NULL);
+}
+
+/* A file holds a limit, or a quota and its period. */
+static double read_limit(const char *path)
+{
+    char line[128], *rest;
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return INFINITY;
+    bool read = fgets(line, sizeof line, file);
+    fclose(file);
+    if (!read)
+        return INFINITY;
+    double limit = parse_limit(line, &rest), period = strtod(rest, NULL);
+    return period > 0 ? limit / period : limit;
+}
+
+/* `controllers` is empty for version 2. A group's limit binds all the groups below it. */
+static double cgroup_limit(const char *groups, const char *root, const char *controllers,
+                           const char *name)
+{
+    double limit = INFINITY;
+    FILE *file = fopen(groups, "r");
+    if (!file)
+        return limit;
+    char line[4096], *field = alloc_printf(":%s:/", controllers);
+    while (fgets(line, sizeof line, file)) {
+        char *group = strstr(line, field);
+        if (!group)
+            continue;
+        group += strlen(field) - 1;
+        for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+            *end = '\0';
+            char *path = alloc_printf("%s/%s%s/%s", root, controllers, group, name);
+            limit = fmin(limit, read_limit(path));
+            free(path);
+        }
+    }
+    free(field);
+    fclose(file);
+    return limit;
+}
+
+static const char GROUPS[] = "/proc/self/cgroup", ROOT[] = "/sys/fs/cgroup";
+
+double resources_cgroup_memory(const char *groups, const char *root)
+{
+    return fmin(cgroup_limit(groups, root, "", "memory.max"),
+                cgroup_limit(groups, root, "memory", "memory.limit_in_bytes"));
+}
+
+int resources_cores(void)
+{
+    NodeShare share = link_node_share();
+    double node = fmin(slurm_limit("SLURM_CPUS_ON_NODE"), cgroup_limit(GROUPS, ROOT, "", "cpu.max"));
+    return (int)fmax(1, fmin(share.cores, node / share.ranks) + 1e-6);
+}
+
+static uint64_t default_memory(void)
+{
+    double node = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double megabytes = fmin(slurm_limit("SLURM_MEM_PER_NODE"),
+                            slurm_limit("SLURM_MEM_PER_CPU") * slurm_limit("SLURM_CPUS_ON_NODE"));
+    node = fmin(fmin(node, megabytes * (1 << 20)), resources_cgroup_memory(GROUPS, ROOT));
+    return (uint64_t)(node / link_node_share().ranks / 2);
+}
+
+static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resources, Error *error)
+{
+    size_t kernel;
+    char extent[EXTENT_TEXT_SIZE];
+    uint64_t least = 0;
+    if (!workload_kernel(workload, avoid, &kernel, error))
+        return false;
+    if (!workload->kind->fits || workload_corner(workload, kernel, extent))
+        return true;
+    if (!workload->kind->fits(workload->setup, kernel, resources->memory, &least, error))
+        return false;
+    if (least > resources->memory / (uint64_t)resources->threads)
+        resources->threads = (int)fmax(1, (double)resources->memory / (double)least);
+    return true;
+}
+
+bool resources_choose(const Workload *workload, Resources *resources, Error *error)
+{
+    const Job *job = workload->job;
+    resources->threads =
+        job_text(job, "threads") ? (int)job_integer(job, "threads") : resources_cores();
+    resources->memory = job_text(job, "memory") ? job_size(job, "memory") : default_memory();
+
+    size_t units_a_rank = (workload->unit_count + link_size() - 1) / link_size();
+    if (units_a_rank && units_a_rank < (size_t)resources->threads)
+        resources->threads = (int)units_a_rank;
+
+    unsigned avoided = workload->rechecked ? workload->rechecked : 1;
+    for (int64_t avoid = -1; avoided; avoid++, avoided >>= 1)
+        if ((avoided & 1) && !fit_kernel(workload, avoid, resources, error))
+            return false;
+    return true;
+}

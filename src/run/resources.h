@@ -1,0 +1,24 @@
+/* How many threads a rank starts, and how much memory they divide. */
+#ifndef GAMECENSUS_RUN_RESOURCES_H
+#define GAMECENSUS_RUN_RESOURCES_H
+
+#include "run/workload.h"
+
+typedef struct {
+    int threads;
+    uint64_t memory; /* of the rank */
+} Resources;
+
+/* Follows the `threads` and `memory` keys, or else this rank's share of its node. There are fewer
+ * threads, each with more memory, where units are few or the kind needs that much. Fails with
+ * STATUS_USAGE if the kernel is absent or the job does not fit. */
+bool resources_choose(const Workload *workload, Resources *resources, Error *error);
+
+/* The cores that this rank may use, at least 1. */
+int resources_cores(void);
+
+/* The smallest memory limit on a control group of version 1 or 2 and its ancestors, or infinity.
+ * `groups` is a file like /proc/self/cgroup, and `root` a folder like /sys/fs/cgroup. */
+double resources_cgroup_memory(const char *groups, const char *root);
+
+#endif

@@ -1,0 +1,89 @@
+#include "run/stopping.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+
+static atomic_int caught;
+static StopFlag raised;
+
+static void note_signal(int number)
+{
+    atomic_store(&caught, number);
+    atomic_store(&raised, true);
+}
+
+static void handle(int number, void (*handler)(int), int flags)
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART | flags};
+    sigaction(number, &action, NULL);
+}
+
+void stopping_catch_warning(void)
+{
+    handle(SIGUSR1, note_signal, 0);
+}
+
+void stopping_catch_interrupts(bool catch)
+{
+    handle(SIGINT, catch ? note_signal : SIG_DFL, (int)SA_RESETHAND);
+    handle(SIGTERM, catch ? note_signal : SIG_DFL, 0);
+}
+
+int stopping_signal(void)
+{
+    return atomic_load(&caught);
+}
+
+const StopFlag *stopping_flag(void)
+{
+    return &raised;
+}
+
+const char *stopping_reason(int signal)
+{
+    return signal == SIGINT ? "by SIGINT" : signal == SIGTERM ? "by SIGTERM" : "by SIGUSR1";
+}
+
+/* When Slurm will end this job, in seconds since 1970; 0 if it will not, or will not say.
+ * Slurm has set the variable only since 23.02. */
+static double slurm_end_time(void)
+{
+    const char *end = getenv("SLURM_JOB_END_TIME");
+    if (end)
+        return strtod(end, NULL);
+    if (!getenv("SLURM_JOB_ID"))
+        return 0;
+    /* An array's own id stands for all of its tasks, so a task is asked for by its index. */
+    FILE *squeue = popen("id=$SLURM_JOB_ID\n"
+                         "[ -z \"$SLURM_ARRAY_TASK_ID\" ] ||"
+                         " id=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\n"
+                         "SLURM_TIME_FORMAT=%s timeout 10 squeue -h -j \"$id\" -o %e 2>/dev/null",
+                         "r");
+    if (!squeue)
+        return 0;
+    char line[64];
+    double seconds = fgets(line, sizeof line, squeue) ? strtod(line, NULL) : 0;
+    pclose(squeue);
+    return seconds;
+}
+
+Deadline stopping_deadline(const Job *job)
+{
+    Deadline deadline = {.time = INFINITY};
+    if (job_text(job, "time-limit"))
+        deadline = (Deadline){clock_seconds() + job_duration(job, "time-limit"), "at time-limit"};
+    double end = slurm_end_time();
+    if (end > 0) {
+        /* A tenth of the time, or a minute, is kept for the checkpoint and the requeue. */
+        double left = end - (double)time(NULL);
+        double stop = clock_seconds() + left - fmin(left / 10, 60);
+        if (stop < deadline.time)
+            deadline = (Deadline){stop, "ahead of Slurm's time limit"};
+    }
+    return deadline;
+}

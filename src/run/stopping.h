@@ -1,0 +1,27 @@
+/* The reasons to stop a run early: a signal, the `time-limit` key, and the end of a Slurm job. */
+#ifndef GAMECENSUS_RUN_STOPPING_H
+#define GAMECENSUS_RUN_STOPPING_H
+
+#include "base/stop.h"
+#include "kinds/job.h"
+
+/* SIGUSR1, Slurm's warning, from now on asks for a stop and never ends the process. */
+void stopping_catch_warning(void);
+/* Whether SIGINT and SIGTERM do the same. A second Ctrl-C ends the process regardless. */
+void stopping_catch_interrupts(bool catch);
+/* The signal that was caught, or 0. */
+int stopping_signal(void);
+/* Rises with that signal. */
+const StopFlag *stopping_flag(void);
+/* "by SIGTERM", for one of the three. */
+const char *stopping_reason(int signal);
+
+typedef struct {
+    double time; /* on the clock of clock_seconds; infinite for none */
+    const char *reason;
+} Deadline;
+
+/* For a run that begins now. Inside a Slurm job this may call squeue. */
+Deadline stopping_deadline(const Job *job);
+
+#endif

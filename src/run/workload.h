@@ -1,0 +1,55 @@
+/* All that a rank needs to compute a job's units. The master sends it to the workers, so that they
+ * read no file and cannot disagree with it. */
+#ifndef GAMECENSUS_RUN_WORKLOAD_H
+#define GAMECENSUS_RUN_WORKLOAD_H
+
+#include "kinds/kind.h"
+#include "run/message.h"
+#include "store/record.h"
+
+typedef struct {
+    Job *job;
+    const Kind *kind;
+    Setup *setup;
+    CounterLayout counters;
+    const Scheme *scheme; /* one of the kind's; NULL until there is a plan */
+    size_t unit_count;    /* left to compute; 0 while that is unknown */
+    /* 0 for a run. For a recheck, a bit for each value of Assignment.avoid + 1 that will come. */
+    unsigned rechecked;
+} Workload;
+
+/* A recheck yields no rows, and these counters after the kind's own. */
+enum { RECHECK_ROWS_CHECKSUM, RECHECK_CORNER, RECHECK_COUNTERS };
+
+/* Prepares a copy of the job. Close the workload after a failure too. */
+bool workload_open(Workload *workload, const Job *job, Error *error);
+void workload_close(Workload *workload);
+
+/* Fills an empty plan, and takes its scheme. */
+bool workload_plan(Workload *workload, Plan *plan, Error *error);
+/* Takes the scheme of a record's plan instead, if this release lays out its values alike. */
+bool workload_adopt(Workload *workload, const Record *record, Error *error);
+
+Message *workload_encode(const Workload *workload);
+bool workload_decode(const Message *message, Workload *workload, Error *error); /* opens it */
+
+size_t workload_counter_count(const Workload *workload);
+
+/* The kernel that the `kernel` key forces, else the fastest on this CPU other than `avoid`. */
+bool workload_kernel(const Workload *workload, int64_t avoid, size_t *kernel, Error *error);
+/* Whether that kernel rechecks only a corner of each unit; `extent` then says how large. */
+enum { EXTENT_TEXT_SIZE = 128 };
+bool workload_corner(const Workload *workload, size_t kernel, char extent[EXTENT_TEXT_SIZE]);
+
+/* What one thread keeps between units. Starts zeroed. */
+typedef struct {
+    void *data;
+    size_t kernel; /* which made it */
+} Scratch;
+
+/* Completes a task that has its unit, memory, stop flag, counters and rows, and computes it. */
+bool workload_compute(const Workload *workload, int64_t avoid, Scratch *scratch, Task *task,
+                      Error *error);
+void workload_free_scratch(const Workload *workload, Scratch *scratch);
+
+#endif
