@@ -20,20 +20,16 @@ typedef struct {
 bool run_job(Job *job, const char *path, const Observer *observer, Result *result, Error *error);
 void result_close(Result *result);
 
-/* Refuses what would fail on any node: a job that does not fit its `memory` key, or has no plan.
- * Then writes the job and its plan, and computes nothing. With `shards` 0 the job goes to paths[0]
- * as it is; otherwise its shard I goes to paths[I]. A file that exists must hold that job already,
- * and is left alone, even while it runs; if one does not, nothing is written. */
-bool run_create(const Job *job, const char *const *paths, int64_t shards, Notice *notice,
-                Error *error);
-/* The same, but writes nothing. */
-bool run_validate(const Job *job, const char *const *paths, int64_t shards, Error *error);
+/* Writes the job and its plan to `path` and computes nothing, for a run on other nodes: so the job
+ * is held against its `memory` key, but not against this host. A file that exists is left alone,
+ * even while it runs, and treated as by run_job. Gives the file's state. With `dry`, makes the same
+ * checks of the job and writes nothing. */
+bool run_create(Job *job, const char *path, bool dry, Notice *notice, State *state, Error *error);
 
 /* Gathers and finishes a ledger that holds all its units, as after ledger_merge. */
-bool run_finish(const Job *job, Ledger *ledger, Error *error);
+bool run_finish(Ledger *ledger, Error *error);
 
-/* The kind's verdict on a finished record of the job: STATUS_MISMATCH for a finding. A shard has
- * none. */
-bool run_verdict(const Job *job, const Record *record, Error *error);
+/* The kind's verdict on a finished record: STATUS_MISMATCH for a finding. A shard has none. */
+bool run_verdict(const Record *record, Error *error);
 
 #endif

@@ -1,10 +1,7 @@
 #include "run/workload.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/alloc.h"
 #include "base/version.h"
 #include "kinds/job_stored.h"
 #include "store/checksum.h"
@@ -58,6 +55,13 @@ bool workload_adopt(Workload *workload, const Record *record, Error *error)
     return error_prefix(error, "%s", record->path);
 }
 
+Plan workload_plan_of(const Workload *workload, const Record *record)
+{
+    Plan plan = record->header.plan;
+    plan.scheme = workload->scheme;
+    return plan;
+}
+
 /* The body is texts that end in NULs: the build, the scheme, then each key's name and value. */
 Message *workload_encode(const Workload *workload)
 {
@@ -106,18 +110,26 @@ size_t workload_counter_count(const Workload *workload)
            (workload->rechecked ? RECHECK_COUNTERS : 0);
 }
 
+int64_t workload_find_kernel(const Workload *workload, const char *name)
+{
+    for (size_t i = 0; i < workload->kind->kernel_count; i++)
+        if (strcmp(workload->kind->kernels[i].name, name) == 0)
+            return (int64_t)i;
+    return -1;
+}
+
 bool workload_kernel(const Workload *workload, int64_t avoid, size_t *kernel, Error *error)
 {
     const char *asked = job_text(workload->job, "kernel");
-    bool forced = strcmp(asked, "auto") != 0;
+    int64_t forced = workload_find_kernel(workload, asked);
     for (*kernel = 0; *kernel < workload->kind->kernel_count; ++*kernel) {
         const Kernel *candidate = &workload->kind->kernels[*kernel];
-        if (forced ? strcmp(candidate->name, asked) != 0 : (int64_t)*kernel == avoid)
+        if (forced >= 0 ? (int64_t)*kernel != forced : (int64_t)*kernel == avoid)
             continue;
         if (!candidate->available || candidate->available())
             return true;
     }
-    if (!forced)
+    if (forced < 0)
         return error_set(error, STATUS_USAGE, "this CPU has no second kernel; force one");
     error_format(error, STATUS_USAGE, "this CPU cannot run the kernel '%s'; use 'auto'", asked);
     return job_blame(workload->job, "kernel", error);

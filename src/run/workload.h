@@ -29,12 +29,16 @@ void workload_close(Workload *workload);
 bool workload_plan(Workload *workload, Plan *plan, Error *error);
 /* Takes the scheme of a record's plan instead, if this release lays out its values alike. */
 bool workload_adopt(Workload *workload, const Record *record, Error *error);
+/* That record's plan under the kind's own scheme. It borrows the units. */
+Plan workload_plan_of(const Workload *workload, const Record *record);
 
 Message *workload_encode(const Workload *workload);
 bool workload_decode(const Message *message, Workload *workload, Error *error); /* opens it */
 
 size_t workload_counter_count(const Workload *workload);
 
+/* The index of the kernel of that name, or -1. */
+int64_t workload_find_kernel(const Workload *workload, const char *name);
 /* The kernel that the `kernel` key forces, else the fastest on this CPU other than `avoid`. */
 bool workload_kernel(const Workload *workload, int64_t avoid, size_t *kernel, Error *error);
 /* Whether that kernel rechecks only a corner of each unit; `extent` then says how large. */

@@ -1,0 +1,68 @@
+#include "run/stored.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "kinds/job_stored.h"
+
+Pairs stored_pairs(const Record *record)
+{
+    const Header *header = &record->header;
+    Pairs pairs = {0};
+    pairs_add(&pairs, "kind", header->kind);
+    for (size_t i = 0; i < header->attribute_count; i++)
+        pairs_add(&pairs, header->attributes[i].name, header->attributes[i].text);
+    return pairs;
+}
+
+bool stored_workload(const Record *record, Workload *workload, Error *error)
+{
+    *workload = (Workload){0};
+    Pairs pairs = stored_pairs(record);
+    Job *job = job_from_pairs(NULL, &pairs, record->path, error);
+    pairs_free(&pairs);
+    if (!job)
+        return false;
+    bool ok = workload_open(workload, job, error) && workload_adopt(workload, record, error);
+    job_free(job);
+    return ok;
+}
+
+static void describe_keys(const Job *job, Header *header)
+{
+    Attribute *attributes = alloc_zeroed(job_key_count(job), sizeof *attributes);
+    Pairs identity = job_identity(job);
+    for (size_t i = 0; i < job_key_count(job); i++) {
+        const Key *key = job_key(job, i);
+        const char *text = job_text(job, key->name);
+        if (text && *text)
+            attributes[header->attribute_count++] = (Attribute){
+                .name = key->name,
+                .text = text,
+                .integer = key->type == KEY_INTEGER,
+                .identity = pairs_find(&identity, key->name),
+            };
+    }
+    pairs_free(&identity);
+    header->attributes = attributes;
+}
+
+bool stored_header(Workload *workload, Header *header, Error *error)
+{
+    *header = (Header){
+        .kind = workload->kind->name,
+        .counters = workload->counters,
+        .tables = workload->kind->tables,
+        .table_count = workload->kind->table_count,
+    };
+    describe_keys(workload->job, header);
+    if (job_text(workload->job, "shard"))
+        job_shard(workload->job, &header->shard.index, &header->shard.count);
+    return workload_plan(workload, &header->plan, error);
+}
+
+void stored_header_free(Header *header)
+{
+    free((Attribute *)header->attributes);
+    plan_free(&header->plan);
+}
