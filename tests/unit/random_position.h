@@ -1,0 +1,138 @@
+/* Seeded random legal positions, rich in pins, checks, castling, en passant and promotions.
+ * Men are scattered, often on a king's lines or beside it, so many positions are ones that no game
+ * reaches: triple checks, nine queens, a check that the last move cannot have given. */
+#ifndef GAMECENSUS_TESTS_RANDOM_POSITION_H
+#define GAMECENSUS_TESTS_RANDOM_POSITION_H
+
+#include "base/random.h"
+#include "games/chess/position.h"
+
+typedef struct {
+    Random *random;
+    bool symmetric;
+    Position position;
+    Bitboard closed; /* taken, or to be left empty */
+} Scatter;
+
+static inline bool scatter_chance(Scatter *scatter, int one_in)
+{
+    return random_below(scatter->random, one_in) == 0;
+}
+
+/* The set must not be empty. */
+static inline Square scatter_pick(Scatter *scatter, Bitboard set)
+{
+    for (uint64_t skip = random_below(scatter->random, popcount(set)); skip; skip--)
+        pop_square(&set);
+    return first_square(set);
+}
+
+static inline void scatter_close(Scatter *scatter, Bitboard squares)
+{
+    scatter->closed |= squares | (scatter->symmetric ? mirror_set(squares) : 0);
+}
+
+/* Puts a man on one of the squares, unless none is open or a king would then stand in check.
+ * The side to move of an ordinary position may. */
+static inline bool scatter_put(Scatter *scatter, Bitboard squares, Colour colour, Piece piece)
+{
+    Position next = scatter->position;
+    squares &= ~scatter->closed & (piece == PAWN ? ~(RANK(1) | RANK(8)) : ~(Bitboard)0);
+    if (!squares || popcount(next.colours[colour]) == 16)
+        return false;
+    Square square = scatter_pick(scatter, squares);
+    position_place(&next, square, colour, piece);
+    if (scatter->symmetric)
+        position_place(&next, mirror_square(square), opponent_of(colour), piece);
+    if (several(next.pieces[KING]) && position_king_attacked(&next, opponent_of(next.turn)))
+        return false;
+    scatter->position = next;
+    scatter_close(scatter, bit(square));
+    return true;
+}
+
+/* A rank counted from a side's own end. */
+static inline Bitboard scatter_rank(Colour colour, int rank)
+{
+    return RANK(colour == WHITE ? rank : 9 - rank);
+}
+
+static inline void scatter_king(Scatter *scatter, Colour colour)
+{
+    if (!scatter_chance(scatter, 3) ||
+        !scatter_put(scatter, scatter_rank(colour, 1) & FILE_A << 4, colour, KING))
+        while (!scatter_put(scatter, ~(Bitboard)0, colour, KING))
+            continue;
+}
+
+static inline void scatter_castling(Scatter *scatter, Colour colour)
+{
+    Position *position = &scatter->position;
+    Bitboard home = scatter_rank(colour, 1);
+    if (!(position->pieces[KING] & position->colours[colour] & home & FILE_A << 4))
+        return;
+    for (Bitboard corners = home & (FILE_A | FILE_H); corners;) {
+        Bitboard corner = bit(pop_square(&corners));
+        if (!scatter_chance(scatter, 4) && scatter_put(scatter, corner, colour, ROOK))
+            position->castling |= corner | (scatter->symmetric ? mirror_set(corner) : 0);
+    }
+    if (scatter_chance(scatter, 2))
+        scatter_close(scatter, home);
+}
+
+static inline void scatter_en_passant(Scatter *scatter)
+{
+    Colour taker = scatter->position.turn;
+    Bitboard file = FILE_A << random_below(scatter->random, 8);
+    Bitboard passed = file & scatter_rank(taker, 6), home = file & scatter_rank(taker, 7);
+    if (scatter->closed & (passed | home) ||
+        !scatter_put(scatter, file & scatter_rank(taker, 5), opponent_of(taker), PAWN))
+        return;
+    scatter_close(scatter, passed | home);
+    scatter->position.en_passant = first_square(passed);
+    Bitboard beside = taker == WHITE ? pawn_attacks_down(passed) : pawn_attacks_up(passed);
+    scatter_put(scatter, beside, taker, PAWN);
+    if (scatter_chance(scatter, 3))
+        scatter_put(scatter, beside, taker, PAWN);
+}
+
+static inline void scatter_man(Scatter *scatter)
+{
+    static const Piece pieces[] = {PAWN, PAWN, PAWN, KNIGHT, BISHOP, BISHOP, ROOK, ROOK, QUEEN};
+    Piece piece = pieces[random_below(scatter->random, sizeof pieces / sizeof *pieces)];
+    Colour colour = scatter_chance(scatter, 2) ? WHITE : BLACK;
+    const SquareLines *king = &square_lines[scatter_pick(scatter, scatter->position.pieces[KING])];
+    Bitboard zones[] = {~(Bitboard)0, ~(Bitboard)0, king->rook | king->bishop, king->king,
+                        piece == PAWN ? RANK(2) | RANK(7) : king->rook | king->bishop};
+    scatter_put(scatter, zones[random_below(scatter->random, 5)], colour, piece);
+}
+
+static inline Position scatter_position(Random *random, bool symmetric)
+{
+    Colour turn = symmetric || random_below(random, 2) ? WHITE : BLACK;
+    Colour last = symmetric ? WHITE : BLACK;
+    Scatter scatter = {random, symmetric, {.en_passant = NO_SQUARE, .turn = turn}, 0};
+    for (Colour colour = WHITE; colour <= last; colour++)
+        scatter_king(&scatter, colour);
+    for (Colour colour = WHITE; colour <= last; colour++)
+        scatter_castling(&scatter, colour);
+    if (scatter_chance(&scatter, 3))
+        scatter_en_passant(&scatter);
+    for (uint64_t men = random_below(random, symmetric ? 20 : 36); men; men--)
+        scatter_man(&scatter);
+    return scatter.position;
+}
+
+/* One that fen_parse accepts, with either side to move. */
+static inline Position random_position(Random *random)
+{
+    return scatter_position(random, false);
+}
+
+/* One that mirror_check_start accepts too. */
+static inline Position random_symmetric_position(Random *random)
+{
+    return scatter_position(random, true);
+}
+
+#endif
