@@ -1,0 +1,34 @@
+#include "games/chess/perft/board.h"
+
+Board board_from_position(const Position *position)
+{
+    Board board = {0};
+    for (Piece piece = PAWN; piece <= KING; piece++)
+        board = board_with(board, piece, position->pieces[piece]);
+    board.marked |= position->castling;
+    board.own = position->colours[WHITE];
+    Bitboard passed = position->en_passant == NO_SQUARE ? 0 : bit(position->en_passant);
+    if (position->turn == WHITE)
+        return board_with_en_passant(board, passed);
+    return board_with_en_passant(board_turned(&board), mirror_set(passed));
+}
+
+/* The capture changes three squares, so pins and checking lines do not settle it: it is tried. */
+Bitboard board_en_passant_takers(const Board *board)
+{
+    Bitboard target = board_en_passant(board), victim = target >> 8;
+    Bitboard enemy = board_occupied(board) & ~board->own & ~victim;
+    Square king = first_square(board_kings(board) & board->own);
+    if (enemy & ((knight_attacks(king) & board_knights(board)) |
+                 (pawn_attacks_up(bit(king)) & board_pawns(board))))
+        return 0;
+    Bitboard legal = 0;
+    for (Bitboard takers = pawn_attacks_down(target) & board_pawns(board) & board->own; takers;) {
+        Bitboard taker = bit(pop_square(&takers));
+        Bitboard occupied = board_occupied(board) ^ taker ^ victim ^ target;
+        if (!(enemy & ((rook_attacks(king, occupied) & board_straight_sliders(board)) |
+                       (bishop_attacks(king, occupied) & board_diagonal_sliders(board)))))
+            legal |= taker;
+    }
+    return legal;
+}

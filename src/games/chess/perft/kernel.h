@@ -1,0 +1,34 @@
+/* What perft.c shares with its kernels. */
+#ifndef GAMECENSUS_GAMES_CHESS_PERFT_KERNEL_H
+#define GAMECENSUS_GAMES_CHESS_PERFT_KERNEL_H
+
+#include "games/chess/perft/cache.h"
+#include "games/chess/perft/perft.h"
+
+enum {
+    /* Kernels read and write whole vectors, and so run this far past the last board of an array.
+     * Any bits will do there: the lanes look nothing up, and those results are dropped. */
+    LANE_SLACK = 8,
+    LEAF_BATCH = 256,
+};
+
+/* The children of the position being searched at one depth. */
+typedef struct {
+    Board boards[MAX_MOVES + LANE_SLACK];
+    Count counts[MAX_MOVES];
+} Level;
+
+struct Perft {
+    Cache cache;
+    const StopFlag *stop;
+    Error *error;
+    Board leaves[LEAF_BATCH + 1 + MAX_MOVES + LANE_SLACK];
+    Level levels[PERFT_MAX_DEPTH + 1];
+};
+
+/* Sets *nodes to the number of lines of exactly `depth` moves, which is at least 1. */
+typedef bool PerftSearch(Perft *perft, const Board *board, int depth, Count *nodes);
+
+PerftSearch perft_search_avx512, perft_search_avx2, perft_search_portable;
+
+#endif

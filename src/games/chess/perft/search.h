@@ -1,0 +1,138 @@
+/* The perft kernel; each search_*.c compiles it for one instruction set.
+ *
+ * Nearly all the work is at the last two moves, and counting one position at a time loses much of
+ * it to mispredicted branches. So the last move is never made, but counted in vector lanes
+ * (rules.h), and the move before it is made only if it could change that count (quiet.h). Above
+ * those, a depth-first search looks all the children of a position up in the cache together, so
+ * that their waits for memory overlap. */
+#ifndef GAMECENSUS_GAMES_CHESS_PERFT_SEARCH_H
+#define GAMECENSUS_GAMES_CHESS_PERFT_SEARCH_H
+
+#include "games/chess/overflow.h"
+#include "games/chess/perft/children.h"
+#include "games/chess/perft/kernel.h"
+
+/* One parent's leaves in a batch: the board after a pass, then its children. */
+typedef struct {
+    size_t first, end;
+    int quiet;
+} Family;
+
+/* Sets totals[i] to the number of moves on all the boards before board i, for i = 0..count. */
+static void count_leaves(const Board leaves[], size_t count, uint32_t totals[])
+{
+    uint64_t moves[LEAF_BATCH + 1 + MAX_MOVES + LANE_SLACK];
+    for (size_t i = 0; i < count; i += LANE_COUNT) {
+        Men men = men_of(&leaves[i]);
+        Lanes counted = count_moves(&men);
+        __builtin_memcpy(&moves[i], &counted, sizeof counted);
+    }
+    uint32_t total = totals[0] = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (board_en_passant(&leaves[i]))
+            total += popcount(board_en_passant_takers(&leaves[i]));
+        totals[i + 1] = total += moves[i];
+    }
+}
+
+static void count_families(const Board leaves[], const Family families[], size_t count,
+                           Count counts[])
+{
+    uint32_t totals[LEAF_BATCH + 1 + MAX_MOVES + 1];
+    count_leaves(leaves, families[count - 1].end, totals);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *pass = &totals[families[i].first];
+        counts[i] = families[i].quiet * (pass[1] - pass[0]) + totals[families[i].end] - pass[1];
+    }
+}
+
+/* Counts the lines of two moves from each board. Their leaves share vectors. */
+static void count_last_two(Perft *perft, const Board boards[], size_t count, Count counts[])
+{
+    Survey survey;
+    Family families[LEAF_BATCH];
+    size_t waiting = 0;
+    Board *leaves = perft->leaves, *end = leaves;
+    for (size_t i = 0; i < count; i++) {
+        if (i % LANE_COUNT == 0)
+            survey_boards(&boards[i], true, &survey);
+        Family *family = &families[waiting++];
+        family->first = end - leaves;
+        *end = board_turned(&boards[i]);
+        end = write_children(&boards[i], &survey, i % LANE_COUNT, end + 1, &family->quiet);
+        family->end = end - leaves;
+        if (family->end >= LEAF_BATCH || i + 1 == count) {
+            count_families(leaves, families, waiting, &counts[i + 1 - waiting]);
+            waiting = 0;
+            end = leaves;
+        }
+    }
+}
+
+static size_t list_children(const Board *board, Board children[])
+{
+    Board lanes[LANE_COUNT] = {*board};
+    Survey survey;
+    int quiet;
+    survey_boards(lanes, false, &survey);
+    return write_children(board, &survey, 0, children, &quiet) - children;
+}
+
+/* Adds the counts that the cache has to *nodes, and keeps only the other boards. */
+static bool drop_known(const Cache *cache, Board boards[], size_t *count, int depth, Count *nodes)
+{
+    for (size_t i = 0; i < *count; i++)
+        cache_prefetch(cache, &boards[i], depth);
+    size_t unknown = 0;
+    bool fits = true;
+    for (size_t i = 0; i < *count; i++) {
+        Count known;
+        bool found = cache_find(cache, &boards[i], depth, &known);
+        fits &= count_add(nodes, known & -(Count)found);
+        boards[unknown] = boards[i];
+        unknown += !found;
+    }
+    *count = unknown;
+    return fits;
+}
+
+static bool search(Perft *perft, const Board *board, int depth, Count *nodes);
+
+static bool search_level(Perft *perft, Level *level, size_t count, int depth)
+{
+    if (depth == 2) {
+        count_last_two(perft, level->boards, count, level->counts);
+        return true;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!stop_poll(perft->stop, perft->error) ||
+            !search(perft, &level->boards[i], depth, &level->counts[i]))
+            return false;
+    return true;
+}
+
+static bool search(Perft *perft, const Board *board, int depth, Count *nodes)
+{
+    Level *level = &perft->levels[depth];
+    if (depth == 2) {
+        level->boards[0] = *board;
+        count_last_two(perft, level->boards, 1, nodes);
+        return true;
+    }
+    size_t count = list_children(board, level->boards);
+    *nodes = depth == 1 ? count : 0;
+    if (depth == 1)
+        return true;
+    Cache *cache = perft->cache.buckets ? &perft->cache : NULL;
+    bool fits = !cache || drop_known(cache, level->boards, &count, depth - 1, nodes);
+    if (!search_level(perft, level, count, depth - 1))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        fits &= count_add(nodes, level->counts[i]);
+        if (cache)
+            cache_store(cache, &level->boards[i], depth - 1, level->counts[i]);
+    }
+    return fits || overflow_report(perft->error);
+}
+
+#endif
