@@ -1,8 +1,10 @@
 #include "kinds/kind.h"
 
 extern const Kind perft_kind;
+extern const Kind walk_kind;
 
 const Kind *const kinds[] = {
     &perft_kind,
+    &walk_kind,
     NULL,
 };
