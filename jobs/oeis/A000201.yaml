@@ -1,0 +1,11 @@
+# Smaller heap of each losing pair in Wythoff's game
+kind: wythoff
+game: st
+play: normal
+s: 1
+t: 1
+table: pairs
+column: a
+offset: 1
+to: 10000
+format: bfile

@@ -1,0 +1,11 @@
+# Larger heap of each losing pair in the (1,2)-Wythoff game
+kind: wythoff
+game: st
+play: normal
+s: 1
+t: 2
+table: pairs
+column: b
+offset: 1
+to: 10000
+format: bfile

@@ -1,0 +1,10 @@
+# Smaller heap of each losing pair in the misere (1,2)-Wythoff game
+kind: wythoff
+game: st
+play: misere
+s: 1
+t: 2
+table: pairs
+column: a
+to: 10000
+format: bfile
