@@ -64,6 +64,7 @@ int64_t option_integer(const Arguments *arguments, const char *name);  /* 0 with
 
 /* Writes "gamecensus: ", the message and a newline to standard error. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void cli_notice(const char *message); /* the same, as the Notice that the store takes */
 
 /* The path, to be freed, of a file or folder that is installed with the program: "jobs/oeis",
  * "slurm/job.sbatch" or "python". NULL on failure. */

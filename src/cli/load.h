@@ -5,6 +5,7 @@
 #define GAMECENSUS_CLI_LOAD_H
 
 #include "cli/command.h"
+#include "store/record.h"
 
 /* From the flags alone, for a command that names its `kind`. */
 Job *load_flags(const Arguments *arguments, Error *error);
@@ -14,8 +15,14 @@ Job *load_flags(const Arguments *arguments, Error *error);
  * -o, else a stored JOB itself, else NAME.h5 or NAME.I-of-N.h5 in the current folder. */
 Job *load_job(const char *name, const Arguments *arguments, char **output, Error *error);
 
-/* From the job stored in the file `path` and the flags, for a command that computes nothing new:
+/* From the job stored in a file and the flags, for a command that computes nothing new:
  * `to` only drops rows, and a flag that would change the identity is refused. */
-Job *load_stored(const Pairs *stored, const char *path, const Arguments *arguments, Error *error);
+Job *load_stored(const Record *record, const Arguments *arguments, Error *error);
+
+/* The stored job just as it is, running keys included. Its output keys are not checked. */
+Job *load_record(const Record *record, Error *error);
+
+/* Whether a file is meant as a result or checkpoint, by its name or its first bytes. */
+bool load_is_result(const char *path);
 
 #endif

@@ -1,0 +1,221 @@
+#include "cli/load.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/alloc.h"
+#include "base/word.h"
+#include "cli/catalogue.h"
+#include "cli/job_file.h"
+#include "cli/output/view.h"
+#include "kinds/job_stored.h"
+#include "kinds/kind.h"
+
+/* Where a job came from before its flags, and what for. */
+typedef enum {
+    FROM_TEXT,          /* a job file, or nothing */
+    FROM_STORE,         /* to compute */
+    FROM_STORE_TO_READ, /* so `to` sets no key */
+} Source;
+
+/* The job if all went well; otherwise frees it. */
+static Job *kept_if(bool good, Job *job)
+{
+    if (!good)
+        job_free(job);
+    return good ? job : NULL;
+}
+
+/* Applies the flags that shape the output, or the others. */
+static bool apply_flags(Job *job, const Pairs *flags, bool shaping, Error *error)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        const Key *key = kind_find_key(job_kind(job), flags->items[i].name, error);
+        if (!key || (key_shapes_output(key) == shaping &&
+                     !job_set(job, key->name, flags->items[i].text, NULL, error)))
+            return false;
+    }
+    return true;
+}
+
+/* The key and value with which the job's sequence reaches its `to`. */
+static bool reach(const Job *job, const char **key, char **value, Error *error)
+{
+    const char *order = job_text(job, "order");
+    const char *index = !strcmp(order, "antidiagonals") ? order : job_text(job, "index");
+    int64_t last = job_integer(job, "to") - job_integer(job, "shift");
+    return job_kind(job)->reach(job, job_text(job, "table"), index, last, key, value, error);
+}
+
+/* A flag for the key that an inherited `to` would set cancels it. */
+static void cancel_to(Job *job, const Pairs *flags)
+{
+    const char *key;
+    char *value;
+    Error unused; /* apply_to reports it */
+    if (!job_text(job, "to") || pairs_find(flags, "to") || !reach(job, &key, &value, &unused))
+        return;
+    free(value);
+    if (pairs_find(flags, key))
+        job_clear(job, "to");
+}
+
+static bool apply_to(Job *job, Error *error)
+{
+    const char *key;
+    char *value = NULL;
+    if (!job_text(job, "to"))
+        return true;
+    bool done = reach(job, &key, &value, error) && job_set(job, key, value, "it sets", error);
+    free(value);
+    return done || job_blame(job, "to", error);
+}
+
+/* `to` is part of how a job file says what to compute, so it is applied to the file's own table
+ * even when a flag asks to print another. A stored job has had its `to` applied already. */
+static bool override(Job *job, Source source, const Pairs *flags, Error *error)
+{
+    bool leaves = (source != FROM_TEXT || job_text(job, "table")) &&
+                  job_leaves_table(job, pairs_find(flags, "table"));
+    cancel_to(job, flags);
+    if (!apply_flags(job, flags, false, error))
+        return false;
+    if (leaves) {
+        if (source == FROM_TEXT && !pairs_find(flags, "to") && !apply_to(job, error))
+            return false;
+        job_forget_table(job);
+    }
+    if (!apply_flags(job, flags, true, error))
+        return false;
+    cancel_to(job, flags);
+    bool fresh = source == FROM_TEXT || (source == FROM_STORE && pairs_find(flags, "to"));
+    return !fresh || apply_to(job, error);
+}
+
+static bool check_kernel(const Job *job, Error *error)
+{
+    const Kind *kind = job_kind(job);
+    Guess guess = {.typed = job_text(job, "kernel")};
+    bool known = guess_offer(&guess, "auto");
+    for (size_t i = 0; !known && i < kind->kernel_count; i++)
+        known = guess_offer(&guess, kind->kernels[i].name);
+    if (!known)
+        guess_explain(&guess, "kernel", error);
+    return known || job_blame(job, "kernel", error);
+}
+
+static bool check(Job *job, Error *error)
+{
+    const Kind *kind = job_kind(job);
+    Setup *setup = job_prepare(job, error);
+    if (!setup)
+        return false;
+    View view;
+    bool good = view_make(job, setup, kind->tables, kind->table_count, &view, error) &&
+                view_foresee(job, &view, error) && check_kernel(job, error);
+    view_free(&view);
+    kind->free_setup(setup);
+    return good;
+}
+
+/* Takes the job, which may be NULL after a failure. */
+static Job *finish(Job *job, Source source, const Arguments *arguments, Error *error)
+{
+    return kept_if(job && override(job, source, &arguments->keys, error) && check(job, error), job);
+}
+
+Job *load_flags(const Arguments *arguments, Error *error)
+{
+    const Kind *kind = kind_find(arguments->command->kind, error);
+    return kind ? finish(job_new(kind), FROM_TEXT, arguments, error) : NULL;
+}
+
+Job *load_record(const Record *record, Error *error)
+{
+    Pairs pairs = {0};
+    pairs_add(&pairs, "kind", record->header.kind);
+    for (size_t i = 0; i < record->header.attribute_count; i++)
+        pairs_add(&pairs, record->header.attributes[i].name, record->header.attributes[i].text);
+    Job *job = job_from_pairs(NULL, &pairs, record->path, error);
+    pairs_free(&pairs);
+    Setup *setup = job ? job_prepare(job, error) : NULL;
+    if (setup)
+        job_kind(job)->free_setup(setup);
+    return kept_if(setup != NULL, job);
+}
+
+static Job *inherit(const Record *record, Error *error)
+{
+    Job *job = load_record(record, error);
+    for (size_t i = 0; job && i < job_key_count(job); i++)
+        if (job_key(job, i)->role == ROLE_RUNNING)
+            job_clear(job, job_key(job, i)->name);
+    return job;
+}
+
+Job *load_stored(const Record *record, const Arguments *arguments, Error *error)
+{
+    Job *stored = inherit(record, error);
+    if (!stored)
+        return NULL;
+    Job *job = finish(job_copy(stored), FROM_STORE_TO_READ, arguments, error);
+    bool same = job && (job_same(job, stored, error) ||
+                        error_prefix(error, "%s holds another job", record->path));
+    job_free(stored);
+    return kept_if(same, job);
+}
+
+/* NAME.h5 or NAME.I-of-N.h5 in the current folder, for FOLDER/NAME.EXTENSION. */
+static char *name_output(const char *path, const Job *job)
+{
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    if (!job_text(job, "shard"))
+        return alloc_printf("%.*s.h5", length, name);
+    int64_t index, count;
+    job_shard(job, &index, &count);
+    return alloc_printf("%.*s.%" PRId64 "-of-%" PRId64 ".h5", length, name, index, count);
+}
+
+/* `own_file` says whether the job is at home in that file, and not a new shard of it. */
+static Job *load_result(const char *path, const Arguments *arguments, bool *own_file, Error *error)
+{
+    Record *record = record_open(path, READ_FILE, cli_notice, error);
+    if (!record)
+        return NULL;
+    Job *job = inherit(record, error);
+    record_close(record);
+    *own_file = job && (job_text(job, "shard") || !pairs_find(&arguments->keys, "shard"));
+    return finish(job, FROM_STORE, arguments, error);
+}
+
+bool load_is_result(const char *path)
+{
+    struct stat status; /* looking into a pipe would use up its first bytes */
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    const char *dot = strrchr(path, '.');
+    return (dot && !strcmp(dot, ".h5")) || record_is_hdf5(path);
+}
+
+Job *load_job(const char *name, const Arguments *arguments, char **output, Error *error)
+{
+    struct stat status;
+    bool catalogued =
+        catalogue_is_number(name) && (stat(name, &status) != 0 || S_ISDIR(status.st_mode));
+    char *path = catalogued ? catalogue_find(name, error) : alloc_printf("%s", name);
+    if (!path)
+        return NULL;
+    bool own_file = false;
+    Job *job = load_is_result(path)
+                   ? load_result(path, arguments, &own_file, error)
+                   : finish(job_file_read(path, error), FROM_TEXT, arguments, error);
+    if (job && output && (arguments->output || own_file))
+        *output = alloc_printf("%s", arguments->output ? arguments->output : path);
+    else if (job && output)
+        *output = name_output(path, job);
+    free(path);
+    return job;
+}

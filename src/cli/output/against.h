@@ -1,0 +1,12 @@
+/* The two comparisons of output_against, which says how they fail. */
+#ifndef GAMECENSUS_CLI_OUTPUT_AGAINST_H
+#define GAMECENSUS_CLI_OUTPUT_AGAINST_H
+
+#include "cli/output/scan.h"
+
+/* `view` is a sequence of the record. */
+bool against_bfile(const Record *record, const View *view, const char *path, Error *error);
+
+bool against_result(const Job *job, const Record *record, const char *path, Error *error);
+
+#endif

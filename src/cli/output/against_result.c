@@ -1,0 +1,307 @@
+/* The rows that two results share.
+ *
+ * A row is identified by its table's leading columns (n, piece, x and y, or move) and, in a sweep,
+ * by its configuration's parameters: never by `config`, which each job numbers in its own way.
+ * Within a configuration both tables are sorted by those columns, so they are merged as streams. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "cli/load.h"
+#include "cli/output/against.h"
+#include "cli/output/match.h"
+#include "cli/output/printer.h"
+#include "kinds/job_stored.h"
+
+enum { MOST_COLUMNS = 32 };
+
+/* Values that change with a key which is not among their row's parameters. They are compared only
+ * between jobs that agree on that key. A NULL column stands for the whole table. */
+static const struct {
+    const char *table, *column, *key;
+} dependencies[] = {
+    {"divide", NULL, "depth"},
+    {"pairs", NULL, "keep"},
+    {"summary", "kept", "keep"},
+};
+
+typedef struct {
+    const Job *job;
+    const Record *record;
+    const Table *table;
+    const Column *config, *cut;
+    const Column *columns[MOST_COLUMNS]; /* those compared; the identifying ones first */
+    Reader reader;
+    /* For a table of points, in the current configuration: the largest coordinate so far, and of
+     * the points that the other side lacks, the one whose largest coordinate is least. */
+    int64_t extent, lone_extent;
+    char lone[128];
+} Side;
+
+typedef struct {
+    Side sides[2];
+    const Table *table; /* the kind's */
+    size_t column_count, identifying;
+    int64_t config; /* the first side's */
+    uint64_t shared;
+} Merge;
+
+static bool is_comparable(const Merge *merge, const char *column)
+{
+    for (size_t i = 0; i < LENGTH_OF(dependencies); i++) {
+        if (strcmp(dependencies[i].table, merge->table->name) != 0 ||
+            (dependencies[i].column && strcmp(dependencies[i].column, column) != 0))
+            continue;
+        Error unused;
+        const char *key = dependencies[i].key;
+        if (kind_find_key(job_kind(merge->sides[0].job), key, &unused) &&
+            strcmp(job_text(merge->sides[0].job, key), job_text(merge->sides[1].job, key)) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool is_coordinate(const char *name)
+{
+    static const char *const names[] = {"n", "piece", "x", "y", "move"};
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        if (!strcmp(name, names[i]))
+            return true;
+    return false;
+}
+
+/* Picks the columns that both files have. The identifying ones lead, and end at `n`. */
+static void choose_columns(Merge *merge)
+{
+    bool leading = true;
+    merge->column_count = merge->identifying = 0;
+    for (size_t i = 0; i < merge->table->column_count && i < MOST_COLUMNS; i++) {
+        const char *name = merge->table->columns[i].name;
+        const Column *mine = column_named(merge->sides[0].table, name);
+        const Column *theirs = column_named(merge->sides[1].table, name);
+        if (!strcmp(name, "config") || !mine || !theirs || mine->type != theirs->type ||
+            !is_comparable(merge, name))
+            continue;
+        merge->sides[0].columns[merge->column_count] = mine;
+        merge->sides[1].columns[merge->column_count++] = theirs;
+        leading = leading && is_coordinate(name);
+        merge->identifying += leading;
+        leading = leading && strcmp(name, "n") != 0;
+    }
+}
+
+static const char *cell_text(const Side *side, size_t i, char digits[INTEGER_TEXT_SIZE])
+{
+    if (side->columns[i]->type == COLUMN_INTEGER)
+        return integer_text(row_integer(side->reader.row, side->columns[i]), digits);
+    return side->reader.row + side->columns[i]->offset;
+}
+
+static int compare_cells(const Merge *merge, size_t i)
+{
+    const Side *a = &merge->sides[0], *b = &merge->sides[1];
+    if (a->columns[i]->type != COLUMN_INTEGER)
+        return strcmp(a->reader.row + a->columns[i]->offset, b->reader.row + b->columns[i]->offset);
+    int64_t mine = row_integer(a->reader.row, a->columns[i]);
+    int64_t theirs = row_integer(b->reader.row, b->columns[i]);
+    return (mine > theirs) - (mine < theirs);
+}
+
+/* "positions, config 3, x 1, y 2" */
+static void name_row(const Merge *merge, const Side *side, char *name, size_t size)
+{
+    char digits[INTEGER_TEXT_SIZE];
+    snprintf(name, size, "%s%s%s", merge->table->name, side->config ? ", config " : "",
+             side->config ? integer_text(merge->config, digits) : "");
+    for (size_t i = 0; i < merge->identifying; i++) {
+        size_t used = strlen(name);
+        snprintf(name + used, size - used, ", %s = %s", side->columns[i]->name,
+                 cell_text(side, i, digits));
+    }
+}
+
+static bool is_cut(const Merge *merge, const Side *side)
+{
+    return side->cut && !strcmp(side->reader.row + side->cut->offset, merge->table->cut_word);
+}
+
+static bool compare_values(Merge *merge, Error *error)
+{
+    const Side *a = &merge->sides[0], *b = &merge->sides[1];
+    if (is_cut(merge, a) || is_cut(merge, b))
+        return true;
+    for (size_t i = merge->identifying; i < merge->column_count; i++)
+        if (compare_cells(merge, i)) {
+            char name[128], mine[INTEGER_TEXT_SIZE], theirs[INTEGER_TEXT_SIZE];
+            name_row(merge, a, name, sizeof name);
+            return error_set(error, STATUS_MISMATCH, "mismatch in %s: %s is %s in %s, but %s in %s",
+                             name, a->columns[i]->name, cell_text(a, i, mine), a->record->path,
+                             cell_text(b, i, theirs), b->record->path);
+        }
+    merge->shared++;
+    return true;
+}
+
+/* A table of nothing but coordinates lists the points of a set within some square. No value can
+ * differ there; instead a point is missing. The two squares may differ in size, but each reaches at
+ * least as far as its own points, so a point within that reach must be in both. */
+static void note_point(const Merge *merge, Side *side, bool lone)
+{
+    int64_t extent = 0;
+    for (size_t i = 0; i < merge->column_count; i++) {
+        int64_t coordinate = row_integer(side->reader.row, side->columns[i]);
+        extent = coordinate > extent ? coordinate : extent;
+    }
+    side->extent = extent > side->extent ? extent : side->extent;
+    if (lone && extent < side->lone_extent) {
+        side->lone_extent = extent;
+        name_row(merge, side, side->lone, sizeof side->lone);
+    }
+}
+
+static bool has_row(const Side *side, int64_t config)
+{
+    return side->reader.row &&
+           (!side->config || row_integer(side->reader.row, side->config) == config);
+}
+
+/* Takes the next row of the side that is behind, or of both. */
+static bool merge_step(Merge *merge, bool has_mine, bool has_theirs, Error *error)
+{
+    int order = has_theirs - has_mine;
+    for (size_t i = 0; !order && i < merge->identifying; i++)
+        order = compare_cells(merge, i);
+    if (!order && !compare_values(merge, error))
+        return false;
+    for (int s = 0; s < 2; s++) {
+        if (s ? order < 0 : order > 0)
+            continue;
+        if (merge->identifying == merge->column_count)
+            note_point(merge, &merge->sides[s], order != 0);
+        if (!reader_next(&merge->sides[s].reader, error))
+            return false;
+    }
+    return true;
+}
+
+static bool merge_configuration(Merge *merge, const int64_t configs[2], Error *error)
+{
+    Side *sides = merge->sides;
+    merge->config = configs[0];
+    for (int s = 0; s < 2; s++) {
+        sides[s].extent = -1;
+        sides[s].lone_extent = INT64_MAX;
+        if (sides[s].config && !reader_seek(&sides[s].reader, sides[s].config, configs[s], error))
+            return false;
+    }
+    while (has_row(&sides[0], configs[0]) || has_row(&sides[1], configs[1]))
+        if (!merge_step(merge, has_row(&sides[0], configs[0]), has_row(&sides[1], configs[1]),
+                        error))
+            return false;
+    for (int s = 0; s < 2; s++)
+        if (sides[s].lone_extent <= sides[!s].extent)
+            return error_set(error, STATUS_MISMATCH, "mismatch in %s: that row is in %s, but not in %s",
+                             sides[s].lone, sides[s].record->path, sides[!s].record->path);
+    return true;
+}
+
+/* Readers only move forward, so one pass takes those matches that rise on both sides, and moves the
+ * others to the front for the next. Sweeps that list their values in one order need one pass. */
+static bool merge_pass(Merge *merge, Match *matches, size_t *count, Error *error)
+{
+    Side *sides = merge->sides;
+    sides[0].reader = sides[1].reader = (Reader){0};
+    bool good = true;
+    for (int s = 0; good && s < 2; s++)
+        good = reader_open(&sides[s].reader, &(Source){.record = sides[s].record}, sides[s].table,
+                           error);
+    size_t left = 0;
+    int64_t reached = -1;
+    for (size_t i = 0; good && i < *count; i++) {
+        if (matches[i].configs[1] <= reached) {
+            matches[left++] = matches[i];
+            continue;
+        }
+        reached = matches[i].configs[1];
+        good = merge_configuration(merge, matches[i].configs, error);
+    }
+    *count = left;
+    reader_close(&sides[0].reader);
+    reader_close(&sides[1].reader);
+    return good;
+}
+
+static bool merge_table(Merge *merge, const Matches *matches, Error *error)
+{
+    const Table *table = merge->table;
+    for (Side *side = merge->sides; side < merge->sides + 2; side++) {
+        const Header *header = &side->record->header;
+        side->table = table_named(header->tables, header->table_count, table->name);
+        if (!side->table || !record_row_count(side->record, (size_t)(side->table - header->tables)))
+            return true;
+        side->config = column_named(side->table, "config");
+        side->cut = table->cut_column ? column_named(side->table, table->cut_column) : NULL;
+    }
+    choose_columns(merge);
+    /* Counts and numberings belong to one size of square, and coordinates to any. */
+    if (!merge->column_count || (matches->sizes_differ && merge->identifying < 2))
+        return true;
+    size_t count = matches->count;
+    Match *left = memcpy(alloc_zeroed(count, sizeof *left), matches->items, count * sizeof *left);
+    bool good = true;
+    while (good && count)
+        good = merge_pass(merge, left, &count, error);
+    free(left);
+    return good;
+}
+
+static bool merge_tables(Merge *merge, Error *error)
+{
+    const Side *sides = merge->sides;
+    const Kind *kind = job_kind(sides[0].job);
+    Matches matches;
+    bool good = match_configurations(kind, sides[0].record, sides[1].record, &matches, error);
+    for (size_t i = 0; good && matches.count && i < kind->table_count; i++) {
+        merge->table = &kind->tables[i];
+        good = merge_table(merge, &matches, error);
+    }
+    free(matches.items);
+    return good;
+}
+
+static bool compare(Merge *merge, Error *error)
+{
+    const Side *sides = merge->sides;
+    bool good = job_kind(sides[0].job) != job_kind(sides[1].job) || merge_tables(merge, error);
+    if (good && merge->shared) {
+        printf("%s agrees with %s on all that they share: %" PRIu64 " rows\n",
+               sides[0].record->path, sides[1].record->path, merge->shared);
+        return true;
+    }
+    if (good)
+        error_format(error, STATUS_USAGE, "%s shares no row with %s", sides[0].record->path,
+                     sides[1].record->path);
+    Error difference;
+    if (error->status != STATUS_FAILED && !job_same(sides[0].job, sides[1].job, &difference))
+        error_format(error, error->status, "%s (their jobs differ: %s)", error->message,
+                     difference.message);
+    return false;
+}
+
+bool against_result(const Job *job, const Record *record, const char *path, Error *error)
+{
+    Record *other = record_open(path, READ_FILE, cli_notice, error);
+    if (!other)
+        return false;
+    Job *other_job = NULL;
+    if (other->state == STATE_COMPLETE)
+        other_job = load_record(other, error);
+    else
+        error_format(error, STATUS_USAGE, "%s is not complete: its state is %s", path,
+                     state_name(other->state));
+    Merge merge = {.sides = {{.job = job, .record = record}, {.job = other_job, .record = other}}};
+    bool agrees = other_job && compare(&merge, error);
+    job_free(other_job);
+    record_close(other);
+    return agrees;
+}

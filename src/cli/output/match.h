@@ -1,0 +1,22 @@
+/* Which configurations of two results are the same one. */
+#ifndef GAMECENSUS_CLI_OUTPUT_MATCH_H
+#define GAMECENSUS_CLI_OUTPUT_MATCH_H
+
+#include "kinds/kind.h"
+#include "store/record.h"
+
+typedef struct {
+    int64_t configs[2]; /* in the first result and in the second */
+} Match;
+
+typedef struct {
+    Match *items; /* in the first result's order; to be freed, after a failure too */
+    size_t count;
+    bool sizes_differ; /* none had equal parameters, so these match in all but `size` */
+} Matches;
+
+/* Both records are complete and of this kind. A kind with no summary has one configuration. */
+bool match_configurations(const Kind *kind, const Record *first, const Record *second,
+                          Matches *matches, Error *error);
+
+#endif

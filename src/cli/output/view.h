@@ -1,0 +1,55 @@
+/* A view: a job's output and sequence keys, resolved against the columns of its tables. */
+#ifndef GAMECENSUS_CLI_OUTPUT_VIEW_H
+#define GAMECENSUS_CLI_OUTPUT_VIEW_H
+
+#include "kinds/kind.h"
+
+/* In the order of the key's choices. */
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_BFILE, FORMAT_DATA } Format;
+
+/* A column of the printed table or, if `joined`, of the summary row with the same config. */
+typedef struct {
+    const Column *column; /* NULL for none */
+    bool joined;
+} Field;
+
+typedef struct {
+    Field field;
+    int64_t integer; /* the wanted value of an integer column */
+    char *text;      /* or of any other */
+} Condition;
+
+typedef struct {
+    Format format;
+    const Table *tables;  /* borrowed */
+    const Table *table;   /* one of them */
+    const Table *summary; /* the one that it can be joined to, or NULL */
+    Field *fields;        /* to print; a sequence has one, its values */
+    size_t field_count;
+    Condition *conditions; /* a row must meet one of those on each column */
+    size_t condition_count;
+
+    Field index; /* none for antidiagonals, and where nothing needs one */
+    bool antidiagonals;
+    int64_t shift, add;
+    int64_t first, last; /* the indices wanted, after the shift */
+    Ranges infinite;
+    Field cut; /* holds `cut_word` in a row that is no term */
+    const char *cut_word;
+} View;
+
+/* `tables` are the kind's own, or those of a file. `setup` is the job's, or NULL where the kind has
+ * no hooks. Fails with STATUS_USAGE, blaming a key. Call view_free after a failure too. */
+bool view_make(const Job *job, const Setup *setup, const Table *tables, size_t table_count,
+               View *view, Error *error);
+void view_free(View *view);
+
+/* Refuses, before any work, a sequence whose keys already show that its indices will not be
+ * consecutive. */
+bool view_foresee(const Job *job, const View *view, Error *error);
+
+/* The table or column of exactly that name, or NULL. */
+const Table *table_named(const Table *tables, size_t count, const char *name);
+const Column *column_named(const Table *table, const char *name);
+
+#endif
