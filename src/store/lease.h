@@ -19,6 +19,10 @@ typedef struct {
 /* Who holds the lock of the result file `path`. False if nobody does. Only reads. */
 bool lease_holder(const char *path, Holder *holder);
 
+/* "process 7 on node3 in Slurm job 41". Returns `text`. */
+enum { HOLDER_TEXT_SIZE = 352 };
+char *lease_describe(const Holder *holder, char text[HOLDER_TEXT_SIZE]);
+
 typedef struct Lease Lease;
 
 /* Takes the lock at once if it is free or its holder is dead. Otherwise watches it, and fails with

@@ -22,6 +22,8 @@ typedef struct {
     int64_t id; /* random; set by the store */
 } Attempt;
 
+extern const Table attempts_table; /* whose rows are Attempts */
+
 /* How a unit was computed. */
 typedef struct {
     uint64_t checksum;      /* of its number, counters and rows */
@@ -92,6 +94,9 @@ Cursor *cursor_open(const Record *record, size_t table, Error *error);
 Cursor *cursor_open_unit(const Record *record, size_t table, size_t unit);
 /* The batch stays valid until the next call. *count is 0 at the end. */
 bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error);
+/* Makes the next batch begin at this row, counted from the cursor's first. Quick for a short step
+ * in either direction. */
+void cursor_seek(Cursor *cursor, uint64_t row);
 void cursor_close(Cursor *cursor); /* accepts NULL */
 
 #endif

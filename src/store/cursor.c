@@ -1,0 +1,114 @@
+#include <string.h>
+
+#include "store/shelves.h"
+
+struct Cursor {
+    const Record *record;
+    size_t table;
+    size_t end;      /* the unit after its last */
+    size_t unit;     /* where it stands */
+    uint64_t before; /* its rows in earlier units */
+    uint64_t row;    /* the next, which may lie in a later unit */
+    char *batch;
+    size_t capacity; /* in rows */
+};
+
+static Cursor *cursor_new(const Record *record, size_t table, size_t unit, size_t end,
+                          uint64_t row_count)
+{
+    const Table *layout = &record->header.tables[table];
+    size_t capacity = row_count < grid_block_rows(layout) ? row_count : grid_block_rows(layout);
+    Cursor *cursor = alloc_zeroed(1, sizeof *cursor);
+    *cursor = (Cursor){.record = record, .table = table, .unit = unit, .end = end};
+    cursor->batch = alloc_resize(NULL, capacity, layout->row_size);
+    cursor->capacity = capacity;
+    return cursor;
+}
+
+static bool check_complete(const Record *record, Error *error)
+{
+    if (record->state == STATE_SHARD)
+        return error_set(error, STATUS_USAGE,
+                         "%s is one shard of a job, and has no results of its own; join the shards "
+                         "with 'gamecensus merge'",
+                         record->path);
+    if (record->state == STATE_PARTIAL)
+        return error_set(error, STATUS_USAGE,
+                         "%s is not finished, and has no results yet; continue it with "
+                         "'gamecensus run'",
+                         record->path);
+    return true;
+}
+
+static bool check_table(const Record *record, size_t table, Error *error)
+{
+    Shelves *shelves = record->shelves;
+    Source *file = shelves->places[record_gather_unit(record)].source;
+    if (file && !shelves->checked[table] && !source_check_table(file, table, error))
+        return error_as_damage(error);
+    return shelves->checked[table] = true;
+}
+
+Cursor *cursor_open(const Record *record, size_t table, Error *error)
+{
+    if (!check_complete(record, error) || !check_table(record, table, error))
+        return NULL;
+    return cursor_new(record, table, 0, record_gather_unit(record) + 1,
+                      record_row_count(record, table));
+}
+
+Cursor *cursor_open_unit(const Record *record, size_t table, size_t unit)
+{
+    return cursor_new(record, table, unit, unit + 1, record_spans(record, unit)[table].count);
+}
+
+static uint64_t rows_of(const Cursor *cursor, size_t unit)
+{
+    return record_spans(cursor->record, unit)[cursor->table].count;
+}
+
+/* Moves on to the unit that holds the next row. False at the end. */
+static bool find_unit(Cursor *cursor)
+{
+    while (cursor->unit < cursor->end &&
+           cursor->row - cursor->before >= rows_of(cursor, cursor->unit))
+        cursor->before += rows_of(cursor, cursor->unit++);
+    return cursor->unit < cursor->end;
+}
+
+bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error)
+{
+    size_t row_size = cursor->record->header.tables[cursor->table].row_size;
+    *rows = cursor->batch;
+    *count = 0;
+    if (!find_unit(cursor))
+        return true;
+    /* A batch ends where a block does, so that it touches only one block of a file. */
+    size_t room = cursor->capacity - cursor->row % cursor->capacity;
+    do {
+        size_t found;
+        const void *some = record_read(cursor->record, cursor->unit, cursor->table,
+                                       cursor->row - cursor->before, &found, error);
+        if (!some)
+            return false;
+        size_t taken = found < room - *count ? found : room - *count;
+        memcpy(cursor->batch + *count * row_size, some, taken * row_size);
+        *count += taken;
+        cursor->row += taken;
+    } while (*count < room && find_unit(cursor));
+    return true;
+}
+
+void cursor_seek(Cursor *cursor, uint64_t row)
+{
+    cursor->row = row;
+    while (row < cursor->before)
+        cursor->before -= rows_of(cursor, --cursor->unit);
+}
+
+void cursor_close(Cursor *cursor)
+{
+    if (cursor)
+        free(cursor->batch);
+    free(cursor);
+}

@@ -1,0 +1,207 @@
+/* Joining shards. They are open one at a time, so there may be any number. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "store/ledger_private.h"
+#include "store/shelves.h"
+
+enum { MAX_NAMED = 8 /* problems of one sort */ };
+static const uint64_t checkpoint_bytes = 1 << 30; /* of rows that wait uncompressed */
+
+/* What is wrong with a set of shards. */
+typedef struct {
+    Error *error;
+    size_t count;
+    const Record *first;
+    const char **files; /* by shard index */
+} Survey;
+
+/* Takes the text. */
+static void complain(Survey *survey, char *text)
+{
+    Error *error = survey->error;
+    if (!survey->count)
+        error_format(error, STATUS_USAGE, "cannot merge: %s", text);
+    else if (survey->count <= MAX_NAMED)
+        error_format(error, STATUS_USAGE, "%s; %s", error->message,
+                     survey->count < MAX_NAMED ? text : "and more");
+    survey->count++;
+    free(text);
+}
+
+static bool is_shard_key(const Attribute *key)
+{
+    return !strcmp(key->name, "shard");
+}
+
+/* The first key that tells two jobs apart, in words to be freed. */
+static char *tell_apart(const Header *header, const Header *first)
+{
+    if (strcmp(header->kind, first->kind) != 0)
+        return alloc_printf("its kind is %s, not %s", header->kind, first->kind);
+    for (size_t i = 0; i < header->attribute_count; i++) {
+        const Attribute *key = &header->attributes[i], *other = header_attribute(first, key->name);
+        if (other && (key->identity || other->identity) && strcmp(key->text, other->text) != 0)
+            return alloc_printf("its %s is %.100s, not %.100s", key->name, key->text, other->text);
+    }
+    return alloc_printf("its plan_digest differs");
+}
+
+static void survey_shard(Survey *survey, const Record *record, const char *path)
+{
+    const Record *first = survey->first;
+    Shard shard = record->header.shard;
+    int64_t count = first->header.shard.count;
+    if (!shard.count) {
+        complain(survey, alloc_printf("%s is a whole job, not a shard", path));
+    } else if (strcmp(record->plan_digest, first->plan_digest) != 0) {
+        char *reason = tell_apart(&record->header, &first->header);
+        complain(survey, alloc_printf("%s is a shard of another job than %s (%s)", path,
+                                      first->path, reason));
+        free(reason);
+    } else if (shard.count != count) {
+        complain(survey, alloc_printf("%s is one of %" PRId64 " shards, and %s one of %" PRId64,
+                                      path, shard.count, first->path, count));
+    } else if (survey->files[shard.index]) {
+        complain(survey, alloc_printf("shard %" PRId64 "/%" PRId64 " is given twice, as %s and %s",
+                                      shard.index, count, survey->files[shard.index], path));
+    } else {
+        survey->files[shard.index] = path;
+        if (record->state == STATE_PARTIAL)
+            complain(survey,
+                     alloc_printf("%s is not finished; continue it with 'gamecensus run'", path));
+    }
+}
+
+/* Names the missing shards in runs, as "0..2, 7". */
+static void survey_missing(Survey *survey)
+{
+    int64_t count = survey->first->header.shard.count, missing = 0;
+    char list[512] = "";
+    for (int64_t i = 0; i < count; i++) {
+        if (survey->files[i])
+            continue;
+        bool follows = i && !survey->files[i - 1], ends = i + 1 == count || survey->files[i + 1];
+        size_t used = strlen(list);
+        const char *joint = follows ? ".." : missing ? ", " : "";
+        if (!follows || ends)
+            snprintf(list + used, sizeof list - used, "%s%" PRId64, joint, i);
+        missing++;
+    }
+    if (missing == 1)
+        complain(survey, alloc_printf("shard %s/%" PRId64 " is missing", list, count));
+    else if (missing)
+        complain(survey, alloc_printf("shards %s of %" PRId64 " are missing", list, count));
+}
+
+/* Returns one of the shards if they are all there, each once. NULL on failure. */
+static Record *survey_all(const char *const *shards, size_t shard_count, Error *error)
+{
+    Survey survey = {.error = error};
+    Record *first = NULL;
+    bool readable = true;
+    for (size_t i = 0; readable && i < shard_count; i++) {
+        Error problem;
+        Record *record = record_open(shards[i], READ_FILE, NULL, &problem);
+        if (!record && problem.status != STATUS_USAGE) {
+            *error = problem;
+            readable = false;
+        } else if (!record) {
+            complain(&survey, alloc_printf("%s", problem.message));
+        } else if (!first && !record->header.shard.count) {
+            complain(&survey, alloc_printf("%s is a whole job, not a shard", shards[i]));
+        } else {
+            if (!first) {
+                survey.first = first = record;
+                survey.files = alloc_zeroed((size_t)first->header.shard.count, sizeof(char *));
+            }
+            survey_shard(&survey, record, shards[i]);
+        }
+        if (record != first)
+            record_close(record);
+    }
+    if (readable && first)
+        survey_missing(&survey);
+    free(survey.files);
+    if (readable && !survey.count)
+        return first;
+    record_close(first);
+    return NULL;
+}
+
+/* Opens the whole job of which `shard` is a share. */
+static Ledger *open_whole(const char *path, const Header *shard, Notice *notice, Error *error)
+{
+    Header whole = *shard;
+    Attribute *keys = alloc_zeroed(shard->attribute_count, sizeof *keys);
+    whole.attributes = keys;
+    whole.attribute_count = 0;
+    whole.shard = (Shard){0};
+    for (size_t i = 0; i < shard->attribute_count; i++)
+        if (!is_shard_key(&shard->attributes[i]))
+            keys[whole.attribute_count++] = shard->attributes[i];
+    Ledger *ledger = ledger_open(path, &whole, NULL, notice, error);
+    free(keys);
+    return ledger;
+}
+
+static bool copy_unit(Ledger *ledger, const Record *shard, size_t unit, int64_t attempt,
+                      Error *error)
+{
+    Outcome outcome = shard->outcomes[unit];
+    outcome.attempt = attempt;
+    Draft *rows = draft_new(ledger);
+    if (!record_pour(shard, unit, draft_sink(rows), error)) {
+        draft_drop(rows);
+        return false;
+    }
+    const Count *counters = shard->counters + unit * shard->counter_length;
+    return ledger_enter(ledger, unit, outcome, counters, rows, error) ||
+           error_prefix(error, "%s", shard->path);
+}
+
+static bool copy_shard(Ledger *ledger, const Record *shard, uint64_t *waiting, Error *error)
+{
+    const Header *header = &ledger->record->header;
+    if (strcmp(shard->plan_digest, ledger->record->plan_digest) != 0)
+        return error_set(error, STATUS_FAILED, "%s changed during the merge", shard->path);
+    if (!header_expect(&shard->header, header->tables, header->table_count, &header->counters,
+                       error))
+        return error_prefix(error, "%s", shard->path);
+    int64_t *attempts = alloc_zeroed(shard->attempt_count, sizeof *attempts);
+    for (size_t i = 0; i < shard->attempt_count; i++)
+        attempts[i] = record_add_attempt(ledger->record, &shard->attempts[i]);
+    bool good = true;
+    for (size_t unit = 0; good && unit < header->plan.unit_count; unit++) {
+        if (!record_done(shard, unit))
+            continue;
+        good = copy_unit(ledger, shard, unit, attempts[shard->outcomes[unit].attempt], error);
+        for (size_t t = 0; t < header->table_count; t++)
+            *waiting += record_spans(shard, unit)[t].count * header->tables[t].row_size;
+        if (good && *waiting > checkpoint_bytes) {
+            *waiting = 0;
+            good = ledger_checkpoint(ledger, error) && ledger_compact(ledger, error);
+        }
+    }
+    free(attempts);
+    return good;
+}
+
+Ledger *ledger_merge(const char *path, const char *const *shards, size_t shard_count,
+                     Notice *notice, Error *error)
+{
+    Record *first = survey_all(shards, shard_count, error);
+    Ledger *ledger = first ? open_whole(path, &first->header, notice, error) : NULL;
+    record_close(first);
+    uint64_t waiting = 0;
+    for (size_t i = 0; ledger && i < shard_count; i++) {
+        Record *shard = record_open(shards[i], READ_FILE, notice, error);
+        if (!shard || !copy_shard(ledger, shard, &waiting, error)) {
+            ledger_close(ledger);
+            ledger = NULL;
+        }
+        record_close(shard);
+    }
+    return ledger;
+}
