@@ -1,0 +1,291 @@
+/* The ledger and the record, when nothing is damaged. */
+#include <math.h>
+
+#include "base/random.h"
+#include "store/checksum.h"
+#include "store_sample.h"
+
+static void a_file_gives_back_its_job_and_outcomes(void **state)
+{
+    (void)state;
+    Header header = sample_header(6, 2);
+    sample_run("a.h5", &header);
+    assert_int_equal(count_files(".", "a", ""), 1);
+    Record *record = record_open("a.h5", READ_FILE, NULL, &error);
+    assert_done(record);
+    assert_sample(record);
+    assert_done(header_expect(&record->header, sample_tables, 2, &header.counters, &error));
+    assert_refused(header_expect(&record->header, sample_tables, 1, &header.counters, &error),
+                   STATUS_USAGE, "tables");
+    assert_string_equal(record->header.kind, "sample");
+    assert_string_equal(record->header.plan.scheme->name, "sample-1");
+    assert_memory_equal(record->header.plan.units, header.plan.units, 6 * sizeof(Unit));
+    assert_int_equal(record->header.attribute_count, LENGTH_OF(sample_keys));
+    for (size_t i = 0; i < LENGTH_OF(sample_keys); i++) {
+        const Attribute *key = &record->header.attributes[i];
+        assert_string_equal(key->name, sample_keys[i].name);
+        assert_string_equal(key->text, sample_keys[i].text);
+        assert_true(key->integer == sample_keys[i].integer);
+        assert_true(key->identity == sample_keys[i].identity);
+    }
+    const Outcome *outcome = &record->outcomes[5];
+    assert_true(outcome->seconds == 0.5 && outcome->rank == 3 && outcome->attempt == 0);
+    assert_string_equal(outcome->kernel, "plain");
+    assert_true(record->attempt_count == 1 && record->attempts[0].ranks == 4);
+    assert_steps(cursor_open_unit(record, STEPS, 3), record, 3, 4);
+
+    RowsChecksum *again = rows_checksum_new(sample_tables, 2);
+    Step steps[] = {sample_step(5, 0), sample_step(5, 1)};
+    rows_checksum_sink(again)->write(rows_checksum_sink(again), STEPS, steps, 2, &error);
+    assert_int_equal(rows_checksum_end(again), outcome->rows_checksum);
+    record_close(record);
+    plan_free(&header.plan);
+}
+
+static void a_key_may_be_a_megabyte_long(void **state)
+{
+    (void)state;
+    char *list = alloc_printf("%*s", 1 << 20, "1,2");
+    Header header = sample_header(1, 0);
+    header.attributes = &(Attribute){"start", list, .identity = true};
+    header.attribute_count = 1;
+    sample_run("a.h5", &header);
+    Record *record = record_open("a.h5", READ_FILE, NULL, &error);
+    assert_done(record);
+    assert_string_equal(header_attribute(&record->header, "start")->text, list);
+    record_close(record);
+    plan_free(&header.plan);
+    free(list);
+}
+
+/* Two copies of a unit and one of another write by turns, across a checkpoint. */
+static void compute_interleaved(Ledger *ledger)
+{
+    Draft *loser = draft_new(ledger), *winner = draft_new(ledger), *other = draft_new(ledger);
+    int64_t length = sample_length(ledger_record(ledger), 1);
+    for (int64_t part = 0; part < 4; part++) {
+        sample_write(loser, 9, part * length / 4, (part + 1) * length / 4);
+        sample_write(winner, 1, part * length / 4, (part + 1) * length / 4);
+        sample_write(other, 2, part * length / 2, (part + 1) * length / 2);
+        sample_compute(ledger, 3 + (size_t)part, 4 + (size_t)part);
+        assert_done(ledger_checkpoint(ledger, &error) && ledger_compact(ledger, &error));
+    }
+    assert_done(sample_accept(ledger, 2, other));
+    draft_drop(loser);
+    assert_done(sample_accept(ledger, 1, winner));
+}
+
+static void long_tables_come_back_in_unit_order_with_or_without_a_file(void **state)
+{
+    (void)state;
+    Header header = sample_header(8, 12000);
+    const char *paths[] = {NULL, "a.h5"};
+    for (size_t i = 0; i < LENGTH_OF(paths); i++) {
+        Ledger *ledger = sample_open(paths[i], &header);
+        compute_interleaved(ledger);
+        sample_finish(ledger);
+        const Record *record = ledger_record(ledger);
+        assert_sample(record);
+        Cursor *cursor = cursor_open(record, STEPS, &error);
+        const void *rows;
+        size_t count;
+        cursor_seek(cursor, record_row_count(record, STEPS) - 1);
+        assert_done(cursor_next(cursor, &rows, &count, &error));
+        assert_int_equal(count, 1);
+        cursor_seek(cursor, 12000);
+        assert_steps(cursor, record, 2, 8);
+        ledger_close(ledger);
+        assert_int_equal(count_files(".", "a", ""), i);
+    }
+    assert_sample_file("a.h5");
+    plan_free(&header.plan);
+}
+
+static void a_resume_keeps_what_was_checkpointed_and_the_digest(void **state)
+{
+    (void)state;
+    Header header = sample_header(40, 3);
+    Ledger *ledger = sample_open("whole.h5", &header);
+    sample_finish(ledger);
+    for (size_t kept = 0; kept < 40; kept += 8) {
+        Ledger *attempt = sample_open("a.h5", &header);
+        assert_int_equal(ledger_record(attempt)->done_count, kept);
+        sample_compute(attempt, 32 - kept, 40 - kept);
+        assert_done(ledger_checkpoint(attempt, &error));
+        sample_compute(attempt, 0, 1);
+        ledger_close(attempt);
+    }
+    Record *record = record_open("a.h5", READ_PARTS, NULL, &error);
+    assert_true(record->state == STATE_PARTIAL && record->done_count == 40);
+    assert_refused(cursor_open(record, STEPS, &error), STATUS_USAGE, "not finished");
+    record_close(record);
+    sample_run("a.h5", &header);
+    assert_done(record = record_open("a.h5", READ_VERIFY, NULL, &error));
+    assert_string_equal(record->digest, ledger_record(ledger)->digest);
+    assert_int_equal(record->attempt_count, 6);
+    for (size_t unit = 0; unit < 40; unit++)
+        assert_int_equal(record->outcomes[unit].attempt, 4 - unit / 8);
+    record_close(record);
+    ledger_close(ledger);
+    plan_free(&header.plan);
+}
+
+static void a_second_result_counts_once_and_must_agree(void **state)
+{
+    (void)state;
+    Header header = sample_header(2, 1);
+    Ledger *ledger = sample_open(NULL, &header);
+    sample_compute(ledger, 0, 2);
+    assert_done(sample_accept(ledger, 0, NULL));
+    assert_int_equal(ledger_record(ledger)->done_count, 2);
+    assert_refused(sample_accept(ledger, 1, NULL), STATUS_MISMATCH, "unit 1");
+    Finished wrong = {0, (Count[COUNTERS]){1}, 0, 0, "odd"};
+    assert_refused(ledger_accept(ledger, &wrong, NULL, &error), STATUS_MISMATCH, "plain and odd");
+    assert_refused(sample_accept(ledger, 2, NULL), STATUS_FAILED, "no unit of this job");
+    sample_finish(ledger);
+    assert_sample(ledger_record(ledger));
+    ledger_close(ledger);
+    plan_free(&header.plan);
+}
+
+static void two_writers_are_harmless(void **state)
+{
+    (void)state;
+    Header header = sample_header(12, 2);
+    Ledger *old = sample_open("a.h5", &header);
+    sample_compute(old, 0, 2);
+    assert_done(ledger_checkpoint(old, &error));
+    assert_false(unlink("a.h5.lock"));
+    Ledger *new = sample_open("a.h5", &header);
+    sample_compute(old, 2, 8);
+    assert_refused(ledger_checkpoint(old, &error), STATUS_FAILED, "taken over");
+    assert_false(unlink("a.h5.lock")); /* so that neither notices the other */
+    sample_compute(new, 5, 11);
+    assert_done(ledger_checkpoint(new, &error) && ledger_compact(new, &error));
+    assert_done(ledger_checkpoint(old, &error) && ledger_compact(old, &error));
+    ledger_close(old);
+    ledger_close(new);
+    Ledger *last = sample_open("a.h5", &header);
+    assert_int_equal(ledger_record(last)->done_count, 11);
+    sample_finish(last);
+    ledger_close(last);
+    assert_sample_file("a.h5");
+    plan_free(&header.plan);
+}
+
+static void parts_that_disagree_are_a_mismatch(void **state)
+{
+    (void)state;
+    Header header = sample_header(2, 1);
+    Ledger *right = sample_open("a.h5", &header);
+    assert_false(unlink("a.h5.lock"));
+    Ledger *wrong = sample_open("a.h5", &header);
+    sample_compute(right, 1, 2);
+    assert_done(sample_accept(wrong, 1, NULL) && ledger_checkpoint(wrong, &error));
+    ledger_close(wrong);
+    assert_done(ledger_checkpoint(right, &error));
+    ledger_close(right);
+    assert_refused(ledger_open("a.h5", &header, NULL, NULL, &error), STATUS_MISMATCH, "unit 1");
+    plan_free(&header.plan);
+}
+
+/* The size of the parts that are not in `seen`, which then lists them all. */
+static size_t new_part_bytes(Pool *seen)
+{
+    Pool now = {0};
+    size_t bytes = 0;
+    assert_done(disk_list("a.h5.parts", "", ".h5", &now, &error));
+    for (size_t i = 0; i < now.count; i++) {
+        bool old = false;
+        for (size_t k = 0; k < seen->count; k++)
+            old |= !strcmp(seen->blocks[k], now.blocks[i]);
+        struct stat info;
+        assert_false(stat(now.blocks[i], &info));
+        bytes += old ? 0 : (size_t)info.st_size;
+    }
+    pool_free(seen);
+    *seen = now;
+    return bytes;
+}
+
+static void parts_stay_few_and_cheap_over_100000_units(void **state)
+{
+    (void)state;
+    enum { UNITS = 100000 };
+    Header header = sample_header(UNITS, 0);
+    Ledger *ledger = sample_open("a.h5", &header);
+    Random random = {1};
+    Pool seen = {0};
+    size_t checkpoints = 0, written = 0, rewritten = 0;
+    for (size_t done = 0; done < UNITS; checkpoints++) {
+        size_t end = done + 1 + random_below(&random, 1 << random_below(&random, 14));
+        sample_compute(ledger, done, end < UNITS ? end : UNITS);
+        done = ledger_record(ledger)->done_count;
+        assert_done(ledger_checkpoint(ledger, &error));
+        written += new_part_bytes(&seen);
+        assert_done(ledger_compact(ledger, &error));
+        rewritten += new_part_bytes(&seen);
+        assert_true(seen.count <= log2((double)done) + 2);
+    }
+    assert_true(checkpoints > 100 && rewritten <= written * log2((double)checkpoints));
+    pool_free(&seen);
+    ledger_close(ledger);
+    ledger = sample_open("a.h5", &header);
+    assert_int_equal(ledger_record(ledger)->done_count, UNITS);
+    assert_counters(ledger_record(ledger));
+    ledger_close(ledger);
+    plan_free(&header.plan);
+}
+
+static void shards_merge_in_any_order_even_empty_ones(void **state)
+{
+    (void)state;
+    const char *shards[] = {"3.h5", "0.h5", "4.h5", "2.h5", "1.h5"};
+    for (size_t unit_count = 3; unit_count < 20; unit_count += 10) {
+        Header header = sample_header(unit_count, 5);
+        for (size_t i = 0; i < LENGTH_OF(shards); i++) {
+            unlink(shards[i]);
+            header.shard = (Shard){shards[i][0] - '0', LENGTH_OF(shards)};
+            sample_run(shards[i], &header);
+        }
+        Ledger *ledger = ledger_merge("all.h5", shards, LENGTH_OF(shards), NULL, &error);
+        assert_done(ledger);
+        const Record *record = ledger_record(ledger);
+        assert_true(record->done_count == unit_count && record->attempt_count == 5);
+        assert_int_equal(record->outcomes[2].attempt, 3);
+        sample_finish(ledger);
+        ledger_close(ledger);
+        assert_sample_file("all.h5");
+        assert_false(unlink("all.h5"));
+        plan_free(&header.plan);
+    }
+}
+
+static void a_symbolic_link_is_written_through(void **state)
+{
+    (void)state;
+    Header header = sample_header(2, 1);
+    ledger_close(sample_open("a.h5", &header));
+    assert_false(symlink("a.h5", "link.h5"));
+    sample_run("link.h5", &header);
+    assert_sample_file("a.h5");
+    assert_int_equal(count_files(".", "a", "") + count_files(".", "link", ""), 2);
+    plan_free(&header.plan);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_file_gives_back_its_job_and_outcomes),
+        scratch_test(a_key_may_be_a_megabyte_long),
+        scratch_test(long_tables_come_back_in_unit_order_with_or_without_a_file),
+        scratch_test(a_resume_keeps_what_was_checkpointed_and_the_digest),
+        scratch_test(a_second_result_counts_once_and_must_agree),
+        scratch_test(two_writers_are_harmless),
+        scratch_test(parts_that_disagree_are_a_mismatch),
+        scratch_test(parts_stay_few_and_cheap_over_100000_units),
+        scratch_test(shards_merge_in_any_order_even_empty_ones),
+        scratch_test(a_symbolic_link_is_written_through),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
