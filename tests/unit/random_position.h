@@ -101,10 +101,16 @@ static inline void scatter_man(Scatter *scatter)
     static const Piece pieces[] = {PAWN, PAWN, PAWN, KNIGHT, BISHOP, BISHOP, ROOK, ROOK, QUEEN};
     Piece piece = pieces[random_below(scatter->random, sizeof pieces / sizeof *pieces)];
     Colour colour = scatter_chance(scatter, 2) ? WHITE : BLACK;
-    const SquareLines *king = &square_lines[scatter_pick(scatter, scatter->position.pieces[KING])];
-    Bitboard zones[] = {~(Bitboard)0, ~(Bitboard)0, king->rook | king->bishop, king->king,
-                        piece == PAWN ? RANK(2) | RANK(7) : king->rook | king->bishop};
-    scatter_put(scatter, zones[random_below(scatter->random, 5)], colour, piece);
+    const Position *position = &scatter->position;
+    Square king = scatter_pick(scatter, position->pieces[KING]);
+    Bitboard lines = square_lines[king].rook | square_lines[king].bishop;
+    Bitboard lined_up = lines & (position->colours[WHITE] | position->colours[BLACK]);
+    /* Several men on one of a king's lines make pins, and moves that uncover them. */
+    Bitboard crowded = lined_up ? line_through[king][scatter_pick(scatter, lined_up)] : lines;
+    Bitboard zones[] = {
+        ~(Bitboard)0, ~(Bitboard)0,       lines,
+        crowded,      king_attacks(king), piece == PAWN ? RANK(2) | RANK(7) : crowded};
+    scatter_put(scatter, zones[random_below(scatter->random, 6)], colour, piece);
 }
 
 static inline Position scatter_position(Random *random, bool symmetric)

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "games/chess/word.h"
+#include "games/chess/token.h"
 
 #define refuse(...) error_set(error, STATUS_USAGE, __VA_ARGS__)
 
@@ -16,15 +16,15 @@ static const struct {
 } rights[4] = {{'K', WHITE, 4, 7}, {'Q', WHITE, 4, 0}, {'k', BLACK, 60, 63}, {'q', BLACK, 60, 56}};
 
 /* A semicolon belongs to the EPD operations, and so ends the fields. */
-static Word next_field(const char **text)
+static Token next_field(const char **text)
 {
-    return word_next(text, ";");
+    return token_next(text, ";");
 }
 
 /* Typesetting turns the hyphen into an en dash. */
-static bool is_dash(Word field)
+static bool is_dash(Token field)
 {
-    return word_is(field, "-") || word_is(field, "\u2013");
+    return token_is(field, "-") || token_is(field, "\u2013");
 }
 
 static bool has_man(const Position *position, Square square, Colour colour, Piece piece)
@@ -32,7 +32,7 @@ static bool has_man(const Position *position, Square square, Colour colour, Piec
     return position->colours[colour] & position->pieces[piece] & bit(square);
 }
 
-static bool read_rank(Word text, int rank, Position *position, Error *error)
+static bool read_rank(Token text, int rank, Position *position, Error *error)
 {
     int file = 0;
     for (int i = 0; i < text.length && file <= 8; i++) {
@@ -43,7 +43,7 @@ static bool read_rank(Word text, int rank, Position *position, Error *error)
         } else if (!piece) {
             return refuse("rank %d ('%.*s') may hold only the letters PNBRQK and pnbrqk, and the "
                           "digits 1 to 8",
-                          rank + 1, WORD_QUOTE(text));
+                          rank + 1, TOKEN_QUOTE(text));
         } else if (file++ < 8) {
             position_place(position, 8 * rank + file - 1, isupper(letter) ? WHITE : BLACK,
                            (Piece)(piece - letters));
@@ -51,14 +51,14 @@ static bool read_rank(Word text, int rank, Position *position, Error *error)
     }
     if (file < 8)
         return refuse("rank %d ('%.*s') is short: it has %d squares, not 8", rank + 1,
-                      WORD_QUOTE(text), file);
+                      TOKEN_QUOTE(text), file);
     if (file > 8)
         return refuse("rank %d ('%.*s') is long: it has more than 8 squares", rank + 1,
-                      WORD_QUOTE(text));
+                      TOKEN_QUOTE(text));
     return true;
 }
 
-static bool read_board(Word field, Position *position, Error *error)
+static bool read_board(Token field, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the position is empty; give a FEN, or 'startpos'");
@@ -67,11 +67,11 @@ static bool read_board(Word field, Position *position, Error *error)
         ranks += field.start[i] == '/';
     if (ranks != 8)
         return refuse("the board '%.*s' needs 8 ranks with '/' between them, and has %d",
-                      WORD_QUOTE(field), ranks);
+                      TOKEN_QUOTE(field), ranks);
     const char *text = field.start;
     for (int rank = 7; rank >= 0; rank--) {
         const char *end = rank ? strchr(text, '/') : field.start + field.length;
-        if (!read_rank((Word){text, (int)(end - text)}, rank, position, error))
+        if (!read_rank((Token){text, (int)(end - text)}, rank, position, error))
             return false;
         text = end + 1;
     }
@@ -98,14 +98,14 @@ static bool check_men(const Position *position, Error *error)
     return true;
 }
 
-static bool read_turn(Word field, Position *position, Error *error)
+static bool read_turn(Token field, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the side to move is missing; follow the board with fields such as "
                       "'w KQkq -', and put the whole FEN in quotes");
-    if (!word_is(field, "w") && !word_is(field, "b"))
-        return refuse("the side to move is '%.*s', and must be 'w' or 'b'", WORD_QUOTE(field));
-    position->turn = word_is(field, "w") ? WHITE : BLACK;
+    if (!token_is(field, "w") && !token_is(field, "b"))
+        return refuse("the side to move is '%.*s', and must be 'w' or 'b'", TOKEN_QUOTE(field));
+    position->turn = token_is(field, "w") ? WHITE : BLACK;
     Colour waiting = opponent_of(position->turn);
     if (position_king_attacked(position, waiting))
         return refuse("the side not to move (%s) is in check", colour_name(waiting));
@@ -129,7 +129,7 @@ static bool grant_right(int right, Position *position, Error *error)
     return true;
 }
 
-static bool read_castling(Word field, Position *position, Error *error)
+static bool read_castling(Token field, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the castling rights are missing; write '-' for none");
@@ -142,14 +142,14 @@ static bool read_castling(Word field, Position *position, Error *error)
         if (right == 4)
             return refuse("the castling rights '%.*s' must be '-' or letters of 'KQkq'; "
                           "Chess960 is not supported",
-                          WORD_QUOTE(field));
+                          TOKEN_QUOTE(field));
         if (!grant_right(right, position, error))
             return false;
     }
     return true;
 }
 
-static bool read_en_passant(Word field, Position *position, Error *error)
+static bool read_en_passant(Token field, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the en-passant square is missing; write '-' for none");
@@ -158,7 +158,7 @@ static bool read_en_passant(Word field, Position *position, Error *error)
     int file = tolower((unsigned char)field.start[0]) - 'a', rank = field.start[1] - '1';
     if (field.length != 2 || file < 0 || file > 7 || rank < 0 || rank > 7)
         return refuse("the en-passant square '%.*s' must be '-' or a square, such as e3",
-                      WORD_QUOTE(field));
+                      TOKEN_QUOTE(field));
     bool white = position->turn == WHITE;
     if (rank != (white ? 5 : 2))
         return refuse("the en-passant square %.2s must be on rank %d when %s is to move",
@@ -178,7 +178,7 @@ static bool read_en_passant(Word field, Position *position, Error *error)
 
 /* An opcode is a name. Without the semicolon that should end the operation, it must have an operand
  * and no digit, or it could be a move. */
-static bool begins_operation(Word opcode, const char *rest)
+static bool begins_operation(Token opcode, const char *rest)
 {
     bool plain = true;
     for (int i = 0; i < opcode.length; i++) {
@@ -194,14 +194,14 @@ static bool begins_operation(Word opcode, const char *rest)
  * position, which the user would expect to count. */
 static bool check_remainder(const char *text, Error *error)
 {
-    Word field = next_field(&text);
+    Token field = next_field(&text);
     for (int i = 0; i < 2 && strspn(field.start, "0123456789") == (size_t)field.length; i++)
         field = next_field(&text);
-    if (word_is(field, "moves"))
+    if (token_is(field, "moves"))
         return refuse("a FEN cannot hold moves; give them with the 'moves' key");
     if (field.length && !begins_operation(field, text))
         return refuse("'%.*s' after the position is neither a move counter nor an EPD operation",
-                      WORD_QUOTE(field));
+                      TOKEN_QUOTE(field));
     return true;
 }
 
@@ -217,7 +217,7 @@ static bool read_fields(const char **text, Position *position, Error *error)
 bool fen_parse(const char *text, Position *position, Error *error)
 {
     const char *rest = text, *start = FEN_START;
-    if (word_is(next_field(&rest), "startpos"))
+    if (token_is(next_field(&rest), "startpos"))
         return read_fields(&start, position, error) && check_remainder(rest, error);
     return read_fields(&text, position, error) && check_remainder(text, error);
 }

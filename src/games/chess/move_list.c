@@ -33,36 +33,36 @@ static char *reading_finish(Reading *reading, bool read, Position *position)
 }
 
 /* Takes "12." or "12..." off the front, or all of a bare number. */
-static Word drop_number(Word word)
+static Token drop_number(Token word)
 {
     int digits = (int)strspn(word.start, "0123456789");
     int dots = (int)strspn(word.start + digits, ".");
     if (!dots && (digits < word.length || *word.start == '0'))
         return word;
-    return (Word){word.start + digits + dots, word.length - digits - dots};
+    return (Token){word.start + digits + dots, word.length - digits - dots};
 }
 
-static bool is_annotation(Word word)
+static bool is_annotation(Token word)
 {
     static const char *const marks[] = {"e.p.", "*", "1-0", "0-1", "1/2-1/2"};
     for (size_t i = 0; i < LENGTH_OF(marks); i++)
-        if (word_is(word, marks[i]))
+        if (token_is(word, marks[i]))
             return true;
     return *word.start == '$' || strspn(word.start, "+#!?") == (size_t)word.length;
 }
 
 /* False at the end of the list. */
-static bool next_move_word(Reading *reading, Word *word)
+static bool next_move_word(Reading *reading, Token *word)
 {
     while (*reading->rest) {
-        *word = drop_number(word_next(&reading->rest, ",{"));
+        *word = drop_number(token_next(&reading->rest, ",{"));
         if (word->length && !is_annotation(*word))
             return true;
         if (*reading->rest == ',') {
             reading->rest++;
         } else if (*reading->rest == '{') {
             const char *close = strchr(reading->rest, '}');
-            *word = (Word){reading->rest++, 1};
+            *word = (Token){reading->rest++, 1};
             if (!close)
                 return true; /* to be refused */
             reading->rest = close + 1;
@@ -71,7 +71,7 @@ static bool next_move_word(Reading *reading, Word *word)
     return false;
 }
 
-static bool match(Reading *reading, const Position *position, Word word, Move *move, Error *error)
+static bool match(Reading *reading, const Position *position, Token word, Move *move, Error *error)
 {
     if (!notation_parse(position, word, move, error))
         return false;
@@ -90,7 +90,7 @@ static void advance(Reading *reading, Move move, Position after)
 static bool read_alternating(Reading *reading, Error *error)
 {
     Move move;
-    for (Word word; next_move_word(reading, &word);) {
+    for (Token word; next_move_word(reading, &word);) {
         if (!match(reading, &reading->position, word, &move, error))
             return error_prefix(error, "half-move %d", reading->turns + 1);
         advance(reading, move, position_after(&reading->position, move));
@@ -104,25 +104,25 @@ char *move_list_play(const char *text, Position *position, Error *error)
     return reading_finish(&reading, read_alternating(&reading, error), position);
 }
 
-static bool read_play(Reading *reading, Word word, Play *play, Error *error)
+static bool read_play(Reading *reading, Token word, Play *play, Error *error)
 {
     Move move;
     if (!match(reading, &reading->position, word, &move, error))
         return false;
     if (!mirror_play(&reading->position, move, play))
-        return error_set(error, STATUS_USAGE, "'%.*s' cannot be mirrored: %s", WORD_QUOTE(word),
+        return error_set(error, STATUS_USAGE, "'%.*s' cannot be mirrored: %s", TOKEN_QUOTE(word),
                          mirror_obstacle(&reading->position, move));
     if (play->mates)
         return error_set(error, STATUS_USAGE,
                          "'%.*s' cannot be mirrored: it mates, and no position is left to count",
-                         WORD_QUOTE(word));
+                         TOKEN_QUOTE(word));
     return true;
 }
 
 /* The last reflection may be left out. */
 static bool read_reflection(Reading *reading, Move played, Error *error)
 {
-    Word word;
+    Token word;
     if (!next_move_word(reading, &word))
         return true;
     Position half = position_after(&reading->position, played);
@@ -133,14 +133,14 @@ static bool read_reflection(Reading *reading, Move played, Error *error)
     if (!move_equal(reply, mirror_move(played)))
         return error_set(error, STATUS_USAGE,
                          "Black must answer with the reflection, %s, not '%.*s'",
-                         notation_san(&half, mirror_move(played), text), WORD_QUOTE(word));
+                         notation_san(&half, mirror_move(played), text), TOKEN_QUOTE(word));
     return true;
 }
 
 static bool read_mirror(Reading *reading, bool pairs, Error *error)
 {
     Play play;
-    for (Word word; next_move_word(reading, &word);) {
+    for (Token word; next_move_word(reading, &word);) {
         if (!read_play(reading, word, &play, error) ||
             (pairs && !read_reflection(reading, play.move, error)))
             return error_prefix(error, "move %d", reading->turns + 1);

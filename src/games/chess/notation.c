@@ -87,7 +87,7 @@ static Piece piece_named(char letter)
 }
 
 /* Keeps the characters that choose the move, in lower case. False if they are too many. */
-static bool strip_marks(Word word, char core[MOVE_TEXT_SIZE])
+static bool strip_marks(Token word, char core[MOVE_TEXT_SIZE])
 {
     int length = 0;
     memset(core, 0, MOVE_TEXT_SIZE);
@@ -112,7 +112,7 @@ static bool read_castling(const Position *position, const char *core, Pattern *p
 }
 
 /* The letter b is a file, but B is a bishop, except in UCI written in capitals (B1C3). */
-static bool begins_with_piece(Word word, const char *core)
+static bool begins_with_piece(Token word, const char *core)
 {
     if (core[0] != 'b')
         return piece_named(core[0]) != NO_PIECE;
@@ -122,7 +122,7 @@ static bool begins_with_piece(Word word, const char *core)
 }
 
 /* Reads [piece][file][rank] file rank [promotion]. */
-static bool read_pattern(Word word, const char *core, Pattern *pattern)
+static bool read_pattern(Token word, const char *core, Pattern *pattern)
 {
     const char *start = core, *end = core + strlen(core);
     *pattern = (Pattern){~(Bitboard)0, 0, NO_PIECE, NO_PIECE};
@@ -164,7 +164,7 @@ static int find_moves(const Position *position, Pattern pattern, Move *move)
     return found;
 }
 
-bool notation_parse(const Position *position, Word word, Move *move, Error *error)
+bool notation_parse(const Position *position, Token word, Move *move, Error *error)
 {
     char core[MOVE_TEXT_SIZE];
     Pattern pattern;
@@ -172,20 +172,20 @@ bool notation_parse(const Position *position, Word word, Move *move, Error *erro
         !(read_castling(position, core, &pattern) || read_pattern(word, core, &pattern)))
         return error_set(error, STATUS_USAGE,
                          "'%.*s' is not a move; write moves as e4, Nf3 and O-O, or as e2e4",
-                         WORD_QUOTE(word));
+                         TOKEN_QUOTE(word));
     int found = find_moves(position, pattern, move);
     if (found == 1)
         return true;
     if (found > 1)
         return error_set(error, STATUS_USAGE,
                          "'%.*s' fits %d moves; add the file or rank that the man starts from",
-                         WORD_QUOTE(word), found);
+                         TOKEN_QUOTE(word), found);
     if (pattern.promotion == NO_PIECE) {
         pattern.promotion = QUEEN;
         if (find_moves(position, pattern, move))
             return error_set(error, STATUS_USAGE, "'%.*s' promotes a pawn; add Q, R, B or N",
-                             WORD_QUOTE(word));
+                             TOKEN_QUOTE(word));
     }
-    return error_set(error, STATUS_USAGE, "'%.*s' is not a legal move for %s", WORD_QUOTE(word),
+    return error_set(error, STATUS_USAGE, "'%.*s' is not a legal move for %s", TOKEN_QUOTE(word),
                      colour_name(position->turn));
 }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "games/chess/position.h"
-#include "games/chess/word.h"
+#include "games/chess/token.h"
 
 enum { MOVE_TEXT_SIZE = 8 }; /* "Qa1xb2#" and a NUL */
 
@@ -14,6 +14,6 @@ char *notation_san(const Position *position, Move move, char text[MOVE_TEXT_SIZE
 
 /* Finds the legal move that a word names, in either notation or the long form (Ng1-f3). Marks of
  * capture, check and merit are ignored. Fails with STATUS_USAGE, quoting the word. */
-bool notation_parse(const Position *position, Word word, Move *move, Error *error);
+bool notation_parse(const Position *position, Token word, Move *move, Error *error);
 
 #endif

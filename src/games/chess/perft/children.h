@@ -93,14 +93,15 @@ INLINE void add_slider_moves(Brood *brood, Piece piece, Bitboard sliders, const 
                              const Survey *survey, int lane)
 {
     Square king = first_square(board->own & board_kings(board));
+    Bitboard loud = (piece == ROOK ? 0 : survey->loud.bishop[lane]) |
+                    (piece == BISHOP ? 0 : survey->loud.rook[lane]);
     while (sliders) {
         Square from = pop_square(&sliders);
         Bitboard targets = (piece == ROOK ? 0 : bishop_attacks(from, board_occupied(board))) |
                            (piece == BISHOP ? 0 : rook_attacks(from, board_occupied(board)));
         if (survey->limits.pinned[lane] & bit(from))
             targets &= line_through[king][from];
-        add_moves(brood, piece, from, targets & survey->limits.allowed[lane],
-                  survey->loud.slider[lane]);
+        add_moves(brood, piece, from, targets & survey->limits.allowed[lane], loud);
     }
 }
 

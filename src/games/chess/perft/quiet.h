@@ -9,14 +9,16 @@
  *   - the targets of the enemy's sliders:  the squares that they attack;
  *   - the targets of its pawns:  the squares that they attack or could advance to;
  *   - the targets of its knights:  none, as a knight may land on our man as on an empty square;
- *   - what stands in the zone, and our sliders' attacks on it:  the zone, and all that a queen
- *     would attack from there. No such line is opened or closed, and no slider joins or leaves one;
- *   - pins:  the same lines from the king, carried on through one man of its own;
- *   - our other attacks on the zone, and so checks:  for a pawn, knight or king that moves, the
- *     squares from which it would attack the zone.
+ *   - what stands in the zone:  the zone;
+ *   - our pawns', knights' and king's attacks on the zone, which include their checks:  for such a
+ *     man's own move, the squares from which it would attack the zone;
+ *   - our sliders' attacks on the zone, and their pins. Follow the rays from the zone to the first
+ *     man, and those from the king on through one man of its own. A slider that moves changes
+ *     nothing unless it joins or leaves a ray of its kind. One that stays has its line opened or
+ *     closed only on a square of a ray that it sees, looking back along that ray as far as our
+ *     next man: through the enemy's men, since one of those may be pinned.
  *
- * The lines from the zone stop at the king, but an attack that would pass through it is a check,
- * on a line that is included. */
+ * Rays stop at the king, but an attack that would pass through it is a check, on its own ray. */
 #ifndef GAMECENSUS_GAMES_CHESS_PERFT_QUIET_H
 #define GAMECENSUS_GAMES_CHESS_PERFT_QUIET_H
 
@@ -25,18 +27,25 @@
 /* By kind of man: a move is quiet if it neither starts nor ends on these squares, and is not
  * castling or en passant. */
 typedef struct {
-    Lanes pawn, knight, slider, king;
+    Lanes pawn, knight, bishop, rook, king; /* a queen has a bishop's and a rook's */
 } Loud;
 
-INLINE Lanes loud_ray(const Men *men, Lanes zone, int by)
+/* Returns the rays from the zone in one direction, and adds to the squares that are loud for any
+ * man. */
+INLINE Lanes zone_rays(const Men *men, Lanes zone, int by, Lanes *any)
 {
-    Lanes shield = slide(men->enemy & men->kings, men->empty, by);
-    return slide(zone | (men->enemy & (sliders_along(men, by) | shield)), men->empty, by);
+    Lanes sliders = sliders_along(men, by);
+    Lanes shield = slide(men->enemy & men->kings, men->empty, by) & men->enemy;
+    Lanes rays = slide(zone | shield, men->empty, by);
+    *any |= slide(men->enemy & sliders, men->empty, by);
+    *any |= rays & slide(men->own & sliders, ~men->own, -by);
+    return rays;
 }
 
-INLINE Lanes loud_line(const Men *men, Lanes zone, int by)
+INLINE Lanes zone_lines(const Men *men, Lanes zone, int by, Lanes *any)
 {
-    return loud_ray(men, zone, by) | loud_ray(men, zone, -by);
+    Lanes rays = zone_rays(men, zone, by, any);
+    return rays | zone_rays(men, zone, -by, any);
 }
 
 INLINE Loud loud_of(const Men *men)
@@ -46,13 +55,16 @@ INLINE Loud loud_of(const Men *men)
     Lanes zone = ((king_spread(king) | castling_path) & ~men->enemy) | king;
     Lanes pawns = men->enemy & men->pawns, beside_pawns = sideways(pawns);
     Lanes pawn_reach = (pawns | beside_pawns | (pawns >> 8 & men->empty & RANK(6))) >> 8;
-    Lanes any = men->enemy | pawn_reach | zone | loud_line(men, zone, NORTH) |
-                loud_line(men, zone, EAST) | loud_line(men, zone, NORTH_EAST) |
-                loud_line(men, zone, NORTH_WEST);
+    Lanes any = men->enemy | pawn_reach | zone;
+    Lanes files = zone_lines(men, zone, NORTH, &any);
+    Lanes ranks = zone_lines(men, zone, EAST, &any);
+    Lanes diagonals = zone_lines(men, zone, NORTH_EAST, &any);
+    Lanes antidiagonals = zone_lines(men, zone, NORTH_WEST, &any);
     return (Loud){
         .pawn = any | sideways(zone) >> 8 | RANK(8) | (beside_pawns & RANK(4)),
         .knight = any | knight_spread(zone),
-        .slider = any,
+        .bishop = any | diagonals | antidiagonals,
+        .rook = any | files | ranks,
         .king = any | king_spread(zone),
     };
 }
@@ -61,7 +73,7 @@ INLINE Loud loud_of(const Men *men)
 INLINE Loud loud_everywhere(void)
 {
     Lanes all = ~(Lanes){0};
-    return (Loud){all, all, all, all};
+    return (Loud){all, all, all, all, all};
 }
 
 #endif

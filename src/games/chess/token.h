@@ -1,6 +1,6 @@
 /* Cutting a FEN or a list of moves into words. */
-#ifndef GAMECENSUS_GAMES_CHESS_WORD_H
-#define GAMECENSUS_GAMES_CHESS_WORD_H
+#ifndef GAMECENSUS_GAMES_CHESS_TOKEN_H
+#define GAMECENSUS_GAMES_CHESS_TOKEN_H
 
 #include <stdbool.h>
 #include <string.h>
@@ -10,13 +10,13 @@
 typedef struct {
     const char *start;
     int length;
-} Word;
+} Token;
 
 /* For printf's "%.*s"; a long word is cut, so that the rest of the message survives. */
-#define WORD_QUOTE(word) ((word).length < 80 ? (word).length : 80), (word).start
+#define TOKEN_QUOTE(word) ((word).length < 80 ? (word).length : 80), (word).start
 
 /* The bytes of the space at `text`, or 0. Text copied from the web has no-break spaces. */
-static inline int word_space(const char *text)
+static inline int token_space(const char *text)
 {
     if (*text && strchr(" \t\r\n", *text))
         return 1;
@@ -25,18 +25,18 @@ static inline int word_space(const char *text)
 
 /* Skips spaces, and takes what comes before the next space or one of `stops`, which is left in
  * place. The word is empty at a stop and at the end. */
-static inline Word word_next(const char **text, const char *stops)
+static inline Token token_next(const char **text, const char *stops)
 {
-    while (word_space(*text))
-        *text += word_space(*text);
+    while (token_space(*text))
+        *text += token_space(*text);
     const char *start = *text;
-    while (**text && !word_space(*text) && !strchr(stops, **text))
+    while (**text && !token_space(*text) && !strchr(stops, **text))
         ++*text;
-    return (Word){start, (int)(*text - start)};
+    return (Token){start, (int)(*text - start)};
 }
 
 /* Ignores letter case. */
-static inline bool word_is(Word word, const char *text)
+static inline bool token_is(Token word, const char *text)
 {
     return strlen(text) == (size_t)word.length && strncasecmp(word.start, text, word.length) == 0;
 }
