@@ -12,6 +12,7 @@
 #include "cli/output/view.h"
 #include "kinds/job_stored.h"
 #include "kinds/kind.h"
+#include "run/stored.h"
 
 /* Where a job came from before its flags, and what for. */
 typedef enum {
@@ -134,10 +135,7 @@ Job *load_flags(const Arguments *arguments, Error *error)
 
 Job *load_record(const Record *record, Error *error)
 {
-    Pairs pairs = {0};
-    pairs_add(&pairs, "kind", record->header.kind);
-    for (size_t i = 0; i < record->header.attribute_count; i++)
-        pairs_add(&pairs, record->header.attributes[i].name, record->header.attributes[i].text);
+    Pairs pairs = stored_pairs(record);
     Job *job = job_from_pairs(NULL, &pairs, record->path, error);
     pairs_free(&pairs);
     Setup *setup = job ? job_prepare(job, error) : NULL;

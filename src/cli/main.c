@@ -6,6 +6,7 @@
 #include "base/version.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "run/team.h"
 
 /* `words` begins with the command's name. */
 static bool run_command_line(const Command *command, int count, char **words, Error *error)
@@ -46,6 +47,13 @@ static bool run_program(int count, char **words, Error *error)
 {
     Command command;
     bool known = count && command_find(words[0], &command, error);
+    /* A misspelt command joins too, so that under a launcher only rank 0 complains of it. */
+    if ((!known || command.parallel) && !team_join(error))
+        return false;
+    if (!team_is_master()) {
+        team_serve();
+        return true;
+    }
     return known ? run_command_line(&command, count, words, error)
                  : run_without_command(count, words, error);
 }
@@ -64,5 +72,5 @@ int main(int argc, char **argv)
     fflush(stdout);
     if (!done && *error.message)
         cli_note("%s", error.message);
-    return done ? STATUS_OK : (int)error.status;
+    return team_leave(done ? STATUS_OK : (int)error.status);
 }
