@@ -10,11 +10,15 @@ extern const Command export_command;
 extern const Command oeis_command;
 
 /* One to a line, in the order of --help. */
-/* clang-format off */
+/* clang-format off */extern const Command status_command;
+extern const Command merge_command;
+
 const Command *const commands[] = {
     &run_command,
     &export_command,
     &oeis_command,
+    &status_command,
+    &merge_command,
     NULL,
 };
 /* clang-format on */

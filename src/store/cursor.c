@@ -99,13 +99,6 @@ bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error)
     return true;
 }
 
-void cursor_seek(Cursor *cursor, uint64_t row)
-{
-    cursor->row = row;
-    while (row < cursor->before)
-        cursor->before -= rows_of(cursor, --cursor->unit);
-}
-
 void cursor_close(Cursor *cursor)
 {
     if (cursor)

@@ -94,9 +94,6 @@ Cursor *cursor_open(const Record *record, size_t table, Error *error);
 Cursor *cursor_open_unit(const Record *record, size_t table, size_t unit);
 /* The batch stays valid until the next call. *count is 0 at the end. */
 bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error);
-/* Makes the next batch begin at this row, counted from the cursor's first. Quick for a short step
- * in either direction. */
-void cursor_seek(Cursor *cursor, uint64_t row);
 void cursor_close(Cursor *cursor); /* accepts NULL */
 
 #endif

@@ -84,16 +84,7 @@ static void long_tables_come_back_in_unit_order_with_or_without_a_file(void **st
         Ledger *ledger = sample_open(paths[i], &header);
         compute_interleaved(ledger);
         sample_finish(ledger);
-        const Record *record = ledger_record(ledger);
-        assert_sample(record);
-        Cursor *cursor = cursor_open(record, STEPS, &error);
-        const void *rows;
-        size_t count;
-        cursor_seek(cursor, record_row_count(record, STEPS) - 1);
-        assert_done(cursor_next(cursor, &rows, &count, &error));
-        assert_int_equal(count, 1);
-        cursor_seek(cursor, 12000);
-        assert_steps(cursor, record, 2, 8);
+        assert_sample(ledger_record(ledger));
         ledger_close(ledger);
         assert_int_equal(count_files(".", "a", ""), i);
     }
