@@ -1,0 +1,160 @@
+/* A planner's costs are right in proportion, but not for every CPU, kernel and memory. So some
+ * units are timed, and all costs are scaled by how those compared with theirs. The sample climbs
+ * from cheap units to the dearest that it can afford, which then outweigh the others. */
+#include "run/estimate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include "run/crew.h"
+#include "run/stored.h"
+
+static const double BUDGET = 4, ENOUGH = 2; /* seconds */
+static const double FIRST_COST = 0.002, GROWTH = 8;
+enum {
+    MOST_TIMED = 64,
+    FILE_BYTES = 32 << 10, /* of a file with nothing in it */
+    UNIT_COLUMNS = 11,     /* of 8 bytes in /units, besides the definition and the counters */
+};
+
+typedef struct {
+    const Plan *plan;
+    bool *left_out; /* timed already, or another shard's */
+    Random random;
+    size_t timed;
+    double cost, seconds, dearest; /* of the timed units */
+} Sample;
+
+/* Draws a unit that costs at most `limit`, with odds in proportion to its cost. */
+static bool draw(Sample *sample, double limit, size_t *drawn)
+{
+    double total = 0;
+    for (size_t unit = 0; unit < sample->plan->unit_count; unit++) {
+        double cost = sample->plan->units[unit].cost;
+        if (sample->left_out[unit] || cost > limit)
+            continue;
+        total += cost;
+        if (ldexp((double)random_next(&sample->random), -64) * total <= cost)
+            *drawn = unit;
+    }
+    return total > 0;
+}
+
+static bool choose(Sample *sample, double seconds_left, size_t *unit)
+{
+    double cheapest = INFINITY;
+    for (size_t i = 0; i < sample->plan->unit_count; i++)
+        if (!sample->left_out[i])
+            cheapest = fmin(cheapest, sample->plan->units[i].cost);
+    double limit = fmax(cheapest, fmax(FIRST_COST, GROWTH * sample->dearest));
+    if (sample->timed)
+        limit = fmin(limit, seconds_left / 2 * sample->cost / sample->seconds);
+    return draw(sample, limit, unit);
+}
+
+/* The answer to the one unit that the crew has, or NULL if it has not come by `end`. */
+static Message *await_answer(Crew *crew, double end)
+{
+    MessageQueue reports = STAILQ_HEAD_INITIALIZER(reports);
+    while (clock_seconds() < end) {
+        crew_collect(crew, end - clock_seconds(), &reports);
+        for (Message *message; (message = message_pop(&reports)); free(message))
+            if (message->type == MESSAGE_DONE || message->type == MESSAGE_FAILED)
+                return message;
+    }
+    return NULL;
+}
+
+static bool time_units(Sample *sample, Crew *crew, Error *error)
+{
+    double end = clock_seconds() + BUDGET;
+    size_t unit = 0;
+    while (sample->timed < MOST_TIMED && sample->seconds < ENOUGH &&
+           choose(sample, end - clock_seconds(), &unit)) {
+        Assignment assignment = {sample->plan->units[unit], -1};
+        double start = clock_seconds(), cost = assignment.unit.cost;
+        crew_post(crew, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
+        Message *answer = await_answer(crew, end);
+        if (answer && answer->type == MESSAGE_FAILED) {
+            message_to_error(answer, error);
+            free(answer);
+            return error_prefix(error, "unit %zu", unit);
+        }
+        /* One that ran out of time takes at least that long, and at least as long as expected. */
+        double expected = sample->timed ? cost * sample->seconds / sample->cost : cost;
+        sample->seconds += answer ? answer->seconds : fmax(end - start, expected);
+        sample->cost += cost;
+        if (!answer)
+            break;
+        free(answer);
+        sample->left_out[unit] = true;
+        sample->dearest = fmax(sample->dearest, cost);
+        sample->timed++;
+    }
+    return true;
+}
+
+/* One thread, with the memory that it would have among the others. */
+static bool calibrate(const Workload *workload, const Header *header, Estimate *estimate,
+                      Error *error)
+{
+    Resources one = {1, estimate->resources.memory / (uint64_t)estimate->resources.threads};
+    Crew *crew = crew_start(workload, &one, error);
+    if (!crew)
+        return false;
+    Sample sample = {.plan = &header->plan};
+    sample.left_out = alloc_zeroed(header->plan.unit_count, sizeof(bool));
+    for (size_t unit = 0; unit < header->plan.unit_count; unit++)
+        sample.left_out[unit] = !shard_owns(header->shard, unit);
+    bool ok = time_units(&sample, crew, error);
+    crew_end(crew);
+    free(sample.left_out);
+    double scale = sample.cost > 0 ? sample.seconds / sample.cost : 1;
+    estimate->seconds *= scale;
+    estimate->longest_seconds *= scale;
+    estimate->timed_units = sample.timed;
+    return ok;
+}
+
+static void add_up(const Header *header, Estimate *estimate)
+{
+    const Plan *plan = &header->plan;
+    size_t unit_bytes = 8 * (UNIT_COLUMNS + plan->scheme->word_count) +
+                        sizeof(Count) * counter_layout_length(&header->counters);
+    estimate->file_bytes = FILE_BYTES + plan->unit_count * unit_bytes;
+    for (size_t i = 0; i < plan->unit_count; i++) {
+        const Unit *unit = &plan->units[i];
+        if (!shard_owns(header->shard, i))
+            continue;
+        estimate->units++;
+        estimate->seconds += unit->cost;
+        estimate->longest_seconds = fmax(estimate->longest_seconds, unit->cost);
+        estimate->file_bytes += unit->row_bytes;
+        if (unit->memory > estimate->unit_memory)
+            estimate->unit_memory = unit->memory;
+    }
+}
+
+bool estimate_job(const Job *job, Estimate *estimate, Error *error)
+{
+    *estimate = (Estimate){0};
+    Workload workload;
+    Header header = {0};
+    size_t kernel;
+    bool ok = workload_open(&workload, job, error) &&
+              workload_kernel(&workload, -1, &kernel, error) &&
+              stored_header(&workload, &header, error);
+    if (ok) {
+        add_up(&header, estimate);
+        estimate->kernel = workload.kind->kernels[kernel].name;
+        workload.unit_count = estimate->units;
+        ok = resources_choose(&workload, &estimate->resources, error) &&
+             calibrate(&workload, &header, estimate, error);
+    }
+    stored_header_free(&header);
+    workload_close(&workload);
+    return ok;
+}

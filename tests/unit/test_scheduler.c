@@ -1,0 +1,230 @@
+/* The master, its threads and the store together, on a toy kind. */
+#include <math.h>
+#include <string.h>
+
+#include "run/crew.h"
+#include "run/estimate.h"
+#include "run/run.h"
+#include "toy_kind.h"
+
+static const Observer silent = {0};
+
+static void assert_rows(const Record *record, size_t table, int64_t units, int64_t rows_a_unit)
+{
+    Error error;
+    Cursor *cursor = cursor_open(record, table, &error);
+    assert_non_null(cursor);
+    int64_t seen = 0;
+    for (size_t count = 1; count;) {
+        const void *batch;
+        assert_true(cursor_next(cursor, &batch, &count, &error));
+        for (const ToyRow *row = batch; row < (const ToyRow *)batch + count; row++, seen++)
+            assert_true(row->unit == seen / rows_a_unit && row->value == seen % rows_a_unit);
+    }
+    cursor_close(cursor);
+    assert_int_equal(seen, units * rows_a_unit);
+}
+
+static void assert_runs(Job *job, const char *path)
+{
+    Error error = {0};
+    Result result = {0};
+    if (!run_job(job, path, &silent, &result, &error))
+        fail_msg("%s", error.message);
+    int64_t units = job_integer(job, "count");
+    for (int64_t unit = 0; unit < units; unit++)
+        assert_true(result.record->counters[unit] == (Count)(unit * unit));
+    assert_rows(result.record, TOY_LEFT, units, job_integer(job, "rows"));
+    assert_rows(result.record, TOY_RIGHT, units, job_integer(job, "rows"));
+    result_close(&result);
+}
+
+static void assert_fails(Job *job, const char *path, Status status, const char *words)
+{
+    Error error;
+    Result result = {0};
+    assert_false(run_job(job, path, &silent, &result, &error));
+    result_close(&result);
+    assert_int_equal(error.status, status);
+    if (!strstr(error.message, words))
+        fail_msg("%s", error.message);
+}
+
+static size_t units_saved(const char *path)
+{
+    Error error;
+    Record *record = record_open(path, READ_PARTS, NULL, &error);
+    assert_non_null(record);
+    size_t count = record->done_count;
+    record_close(record);
+    return count;
+}
+
+static void many_short_units_run_once_each(void **state)
+{
+    toy_set(*state, "count", "3000");
+    toy_set(*state, "threads", "5");
+    assert_runs(*state, NULL);
+    assert_int_equal(toy.computed, 3000);
+}
+
+static void long_tables_arrive_whole_and_in_order(void **state)
+{
+    toy_set(*state, "count", "6");
+    toy_set(*state, "rows", "50001");
+    toy_set(*state, "threads", "4");
+    toy_set(*state, "checkpoint-every", "0.01s");
+    assert_runs(*state, "toy.h5");
+    assert_runs(*state, "toy.h5");
+    assert_int_equal(toy.computed, 6);
+}
+
+static void a_failed_unit_leaves_the_others_saved(void **state)
+{
+    toy.failing = 4;
+    toy_set(*state, "threads", "1");
+    assert_fails(*state, "toy.h5", STATUS_FAILED, "unit 4: broken on purpose");
+    assert_int_equal(units_saved("toy.h5"), 15);
+    toy.failing = TOY_NONE;
+    toy.computed = 0;
+    toy_set(*state, "threads", "3");
+    assert_runs(*state, "toy.h5");
+    assert_int_equal(toy.computed, 5);
+}
+
+static void the_time_limit_drops_the_unit_in_hand(void **state)
+{
+    toy.endless = 19;
+    toy_set(*state, "threads", "1");
+    toy_set(*state, "time-limit", "0.05s");
+    assert_fails(*state, "toy.h5", STATUS_STOPPED, "no unit finished");
+    toy.endless = TOY_NONE;
+    job_clear(*state, "time-limit");
+    assert_runs(*state, "toy.h5");
+}
+
+static void threads_give_way_to_memory(void **state)
+{
+    toy_set(*state, "threads", "8");
+    toy_set(*state, "memory", "96M");
+    assert_runs(*state, NULL);
+    assert_int_equal(toy.memory, 12 << 20);
+    toy.least_memory = 30 << 20;
+    assert_runs(*state, NULL);
+    assert_int_equal(toy.memory, 32 << 20);
+    toy_set(*state, "count", "2");
+    assert_runs(*state, NULL);
+    assert_int_equal(toy.memory, 48 << 20);
+}
+
+static void refusals_write_nothing(void **state)
+{
+    toy_set(*state, "kernel", "absent");
+    assert_fails(*state, "toy.h5", STATUS_USAGE, "cannot run the kernel 'absent'");
+    toy_set(*state, "kernel", "auto");
+    toy.least_memory = UINT64_MAX;
+    assert_fails(*state, "toy.h5", STATUS_USAGE, "too large");
+    assert_int_not_equal(access("toy.h5", F_OK), 0);
+}
+
+static void creating_ignores_this_host_and_computes_nothing(void **state)
+{
+    Error error;
+    State found;
+    toy.least_memory = UINT64_MAX;
+    toy_set(*state, "kernel", "absent");
+    assert_true(run_create(*state, "toy.h5", true, NULL, &found, &error));
+    assert_int_not_equal(access("toy.h5", F_OK), 0);
+    assert_true(run_create(*state, "toy.h5", false, NULL, &found, &error));
+    assert_int_equal(found, STATE_PARTIAL);
+    assert_int_equal(units_saved("toy.h5") + toy.computed, 0);
+    toy_set(*state, "memory", "1G");
+    assert_false(run_create(*state, "toy.h5", false, NULL, &found, &error));
+}
+
+static Message *next_answer(Crew *crew, MessageQueue *queue)
+{
+    for (;;) {
+        Message *message = message_pop(queue);
+        if (!message)
+            crew_collect(crew, 1, queue);
+        else if (message->type == MESSAGE_DONE || message->type == MESSAGE_FAILED)
+            return message;
+        free(message);
+    }
+}
+
+static void cancelled_units_are_answered_whether_running_or_waiting(void **state)
+{
+    Error error;
+    Workload workload;
+    assert_true(workload_open(&workload, *state, &error));
+    toy.endless = 7;
+    Crew *crew = crew_start(&workload, &(Resources){1, 1 << 20}, &error);
+    for (int64_t unit = 7; unit <= 9; unit++) {
+        Assignment assignment = {{.words = {unit}}, -1};
+        crew_post(crew, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
+    }
+    while (!toy.memory)
+        usleep(1000);
+    crew_post(crew, message_new(MESSAGE_CANCEL, 8, NULL, 0));
+    crew_post(crew, message_new(MESSAGE_CANCEL, 7, NULL, 0));
+    MessageQueue queue = STAILQ_HEAD_INITIALIZER(queue);
+    for (size_t unit = 7; unit <= 9; unit++) {
+        Message *answer = next_answer(crew, &queue);
+        assert_int_equal(answer->unit, unit);
+        assert_int_equal(answer->type, unit == 9 ? MESSAGE_DONE : MESSAGE_FAILED);
+        free(answer);
+    }
+    crew_end(crew);
+    workload_close(&workload);
+}
+
+static void a_crew_that_is_not_heard_holds_back_its_rows(void **state)
+{
+    Error error;
+    Workload workload;
+    toy_set(*state, "rows", "1000000"); /* 32 MB */
+    assert_true(workload_open(&workload, *state, &error));
+    Crew *crew = crew_start(&workload, &(Resources){1, 1 << 20}, &error);
+    crew_post(crew, message_new(MESSAGE_ASSIGN, 0, &(Assignment){.avoid = -1}, sizeof(Assignment)));
+    usleep(200000);
+    MessageQueue queue = STAILQ_HEAD_INITIALIZER(queue);
+    crew_collect(crew, 0, &queue);
+    size_t bytes = 0;
+    for (Message *message; (message = message_pop(&queue)); free(message))
+        bytes += message->size;
+    assert_in_range(bytes, 0, 3 << 20);
+    crew_end(crew);
+    workload_close(&workload);
+}
+
+static void an_estimate_times_a_sample_of_the_shard(void **state)
+{
+    Error error;
+    Estimate estimate;
+    toy_set(*state, "count", "1000");
+    toy_set(*state, "shard", "1/4");
+    assert_true(estimate_job(*state, &estimate, &error));
+    assert_int_equal(estimate.units, 250);
+    assert_in_range(estimate.timed_units, 1, 100);
+    assert_string_equal(estimate.kernel, "fast");
+    assert_true(estimate.seconds > estimate.longest_seconds && isfinite(estimate.seconds));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TOY_TEST(many_short_units_run_once_each),
+        TOY_TEST(long_tables_arrive_whole_and_in_order),
+        TOY_TEST(a_failed_unit_leaves_the_others_saved),
+        TOY_TEST(the_time_limit_drops_the_unit_in_hand),
+        TOY_TEST(threads_give_way_to_memory),
+        TOY_TEST(refusals_write_nothing),
+        TOY_TEST(creating_ignores_this_host_and_computes_nothing),
+        TOY_TEST(cancelled_units_are_answered_whether_running_or_waiting),
+        TOY_TEST(a_crew_that_is_not_heard_holds_back_its_rows),
+        TOY_TEST(an_estimate_times_a_sample_of_the_shard),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
