@@ -27,6 +27,7 @@ tools   hdf5-tools         command -v h5dump
 tools   pgn-extract        command -v pgn-extract
 tools   procps             command -v ps
 tools   iproute2           command -v ip
+tools   strace             command -v strace
 tools   slurm-client       command -v sbatch
 tools   slurmctld          command -v slurmctld
 tools   slurmd             command -v slurmd
