@@ -1,0 +1,63 @@
+"""Watching and disturbing a run that is under way."""
+
+import contextlib
+import subprocess
+import time
+from pathlib import Path
+
+import h5py
+from harness import command
+
+PERFT = ["perft", "--depth", 6, "--units", 400, "--transpositions", "false"]
+# Long enough to be caught in the act. Without these keys, the same job resumes in a moment.
+SLOWLY = ["--kernel", "reference", "--threads", 1, "--checkpoint-every", "0.05s"]
+PERFT_6 = "119060324"  # Chess Programming Wiki, "Perft Results"
+
+
+@contextlib.contextmanager
+def started(words, **options):
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(words, text=True, **streams | options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def start(*args, ranks=None, **options):
+    return started(command(*args, ranks=ranks), **options)
+
+
+def attribute(path, name):
+    with h5py.File(path, "r", locking=False) as file:
+        return file.attrs[name].decode()
+
+
+def column(path, name):
+    with h5py.File(path, "r", locking=False) as file:
+        return file[name][:].tolist()
+
+
+def saved_ranks(path):
+    """The rank of each unit in the checkpoints. Compaction may hide some for a moment."""
+    ranks = []
+    for part in Path(f"{path}.parts").glob("*.h5"):
+        with contextlib.suppress(FileNotFoundError):
+            ranks += column(part, "units/rank")
+    return ranks
+
+
+def await_unit(process, path, rank=0):
+    """Waits until a checkpoint holds a unit that this rank computed."""
+    deadline = time.monotonic() + 120
+    while rank not in saved_ranks(path):
+        assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.03)
+
+
+def pid_of(launcher, rank):
+    children = subprocess.check_output(["pgrep", "-P", str(launcher.pid)], text=True).split()
+    mark = f"OMPI_COMM_WORLD_RANK={rank}\0".encode()
+    [pid] = [pid for pid in children if mark in Path(f"/proc/{pid}/environ").read_bytes()]
+    return int(pid)
