@@ -80,9 +80,7 @@ static bool verify_results(const Record *record, Error *error)
 
 static bool verify_job(const Arguments *arguments, const Record *record, Error *error)
 {
-    Pairs stored = stored_pairs(record);
-    Job *job = load_stored(&stored, record->path, arguments, error);
-    pairs_free(&stored);
+    Job *job = load_stored(record, arguments, error);
     if (!job)
         return false;
     const char *against = option_text(arguments, "against");

@@ -5,22 +5,22 @@
 #include "base/alloc.h"
 #include "kinds/job_stored.h"
 
-Pairs stored_pairs(const Record *record)
+Job *stored_job(const Record *record, Error *error)
 {
     const Header *header = &record->header;
     Pairs pairs = {0};
     pairs_add(&pairs, "kind", header->kind);
     for (size_t i = 0; i < header->attribute_count; i++)
         pairs_add(&pairs, header->attributes[i].name, header->attributes[i].text);
-    return pairs;
+    Job *job = job_from_pairs(NULL, &pairs, record->path, error);
+    pairs_free(&pairs);
+    return job;
 }
 
 bool stored_workload(const Record *record, Workload *workload, Error *error)
 {
     *workload = (Workload){0};
-    Pairs pairs = stored_pairs(record);
-    Job *job = job_from_pairs(NULL, &pairs, record->path, error);
-    pairs_free(&pairs);
+    Job *job = stored_job(record, error);
     if (!job)
         return false;
     bool ok = workload_open(workload, job, error) && workload_adopt(workload, record, error);

@@ -2,11 +2,10 @@
 #ifndef GAMECENSUS_RUN_STORED_H
 #define GAMECENSUS_RUN_STORED_H
 
-#include "base/pairs.h"
 #include "run/workload.h"
 
-/* `kind` and the keys of a record's job. Release with pairs_free. */
-Pairs stored_pairs(const Record *record);
+/* A record's job as it was stored, not yet prepared. NULL on failure. */
+Job *stored_job(const Record *record, Error *error);
 
 /* Opens the workload of a record's own job and plan. Close it after a failure too. */
 bool stored_workload(const Record *record, Workload *workload, Error *error);

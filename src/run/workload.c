@@ -11,7 +11,7 @@ static const char BUILD[] = GAMECENSUS_VERSION " (" GAMECENSUS_COMMIT ")";
 bool workload_open(Workload *workload, const Job *job, Error *error)
 {
     *workload = (Workload){.job = job_copy(job), .kind = job_kind(job)};
-    workload->setup = workload->kind->prepare(workload->job, error);
+    workload->setup = job_prepare(workload->job, error);
     if (workload->setup && workload->kind->counters)
         workload->counters = workload->kind->counters(workload->setup);
     return workload->setup;
