@@ -6,6 +6,8 @@
 #include "kinds/kind.h"
 
 extern const Command run_command;
+extern const Command plan_command;
+extern const Command verify_command;
 extern const Command export_command;
 extern const Command oeis_command;
 
@@ -15,6 +17,8 @@ extern const Command merge_command;
 
 const Command *const commands[] = {
     &run_command,
+    &plan_command,
+    &verify_command,
     &export_command,
     &oeis_command,
     &status_command,

@@ -135,9 +135,7 @@ Job *load_flags(const Arguments *arguments, Error *error)
 
 Job *load_record(const Record *record, Error *error)
 {
-    Pairs pairs = stored_pairs(record);
-    Job *job = job_from_pairs(NULL, &pairs, record->path, error);
-    pairs_free(&pairs);
+    Job *job = stored_job(record, error);
     Setup *setup = job ? job_prepare(job, error) : NULL;
     if (setup)
         job_kind(job)->free_setup(setup);

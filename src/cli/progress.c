@@ -80,7 +80,7 @@ static void show(void *context, const Progress *progress)
     meter->next = progress->seconds + (meter->terminal ? BAR_EVERY : LOG_EVERY);
 }
 
-static void notice(const char *message)
+void progress_notice(const char *message)
 {
     cli_note("%s", message);
 }
@@ -89,5 +89,5 @@ Observer progress_observer(Meter *meter, const Job *job)
 {
     *meter = (Meter){.quiet = job_boolean(job, "quiet"), .terminal = isatty(STDERR_FILENO)};
     meter->next = meter->terminal ? BAR_FROM : LOG_EVERY;
-    return (Observer){.notice = notice, .progress = show, .context = meter};
+    return (Observer){.notice = progress_notice, .progress = show, .context = meter};
 }

@@ -18,7 +18,8 @@ static void name_cpu(Attempt *attempt)
         return;
     _Static_assert(sizeof attempt->cpu == 96, "the width below");
     char line[256];
-    while (fgets(line, sizeof line, file) && sscanf(line, "model name : %95[^\n]", attempt->cpu) < 1)
+    while (fgets(line, sizeof line, file) &&
+           sscanf(line, "model name : %95[^\n]", attempt->cpu) < 1)
         continue;
     fclose(file);
 }

@@ -11,10 +11,10 @@
 #define CHECK_KIND "verify"
 
 typedef struct {
-    const char *percent;      /* a decimal number in (0, 100] */
-    int64_t seed;             /* -1 for the check file's, or else a random one */
-    double shorter_than;      /* seconds: only units that took less are drawn; 0 for any */
-    const char *path;         /* of the check file, or NULL */
+    const char *percent; /* a decimal number in (0, 100] */
+    int64_t seed;        /* -1 for the check file's, or else a random one */
+    double shorter_than; /* seconds: only units that took less are drawn; 0 for any */
+    const char *path;    /* of the check file, or NULL */
     const Observer *observer;
 } CheckRequest;
 
@@ -33,11 +33,11 @@ bool check_run(const Job *job, const Record *checked, const CheckRequest *reques
 /* What a finished check found. */
 typedef struct {
     size_t units, differing;
-    size_t same_kernel;         /* units whose two kernels were the same */
-    CheckRow first_difference;  /* if any differ */
-    char kernels[128];          /* those used, separated by commas */
-    char corner[128];           /* the extent of a unit that was not rechecked whole, or empty */
-    const char *seed;           /* owned by the record */
+    size_t same_kernel;        /* units whose two kernels were the same */
+    CheckRow first_difference; /* if any differ */
+    char kernels[128];         /* those used, separated by commas */
+    char corner[128];          /* the extent of a unit that was not rechecked whole, or empty */
+    const char *seed;          /* owned by the record */
 } CheckSummary;
 
 bool check_summarise(const Record *check, CheckSummary *summary, Error *error);

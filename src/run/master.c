@@ -39,7 +39,8 @@ static void hand_out(Master *master)
         while (schedule_next(master->schedule, rank, now, &unit)) {
             Assignment assignment = {dispatch->plan->units[unit],
                                      dispatch->rechecks ? dispatch->rechecks[unit].avoid : -1};
-            deliver(master, rank, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
+            deliver(master, rank,
+                    message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
         }
     }
 }

@@ -73,7 +73,8 @@ double resources_cgroup_memory(const char *groups, const char *root)
 int resources_cores(void)
 {
     NodeShare share = link_node_share();
-    double node = fmin(slurm_limit("SLURM_CPUS_ON_NODE"), cgroup_limit(GROUPS, ROOT, "", "cpu.max"));
+    double node =
+        fmin(slurm_limit("SLURM_CPUS_ON_NODE"), cgroup_limit(GROUPS, ROOT, "", "cpu.max"));
     return (int)fmax(1, fmin(share.cores, node / share.ranks) + 1e-6);
 }
 

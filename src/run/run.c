@@ -18,8 +18,9 @@ static bool meet_file(Job *job, const char *path, Record **record, Error *error)
     Workload stored;
     bool ok = stored_workload(*record, &stored, error);
     if (ok && !job_resume(job, stored.job, error))
-        ok = error_set(error, STATUS_USAGE, "%s holds another job (%s); choose another file with -o",
-                       path, error->message);
+        ok =
+            error_set(error, STATUS_USAGE, "%s holds another job (%s); choose another file with -o",
+                      path, error->message);
     workload_close(&stored);
     return ok;
 }
@@ -56,12 +57,11 @@ static bool compute(const Job *job, const char *path, const Observer *observer, 
         .observer = observer,
     };
     /* A job that cannot fit is refused before the time is spent to plan it. */
-    bool ok = workload_open(&workload, job, error) &&
-              resources_choose(&workload, &resources, error) &&
-              (old ? workload_adopt(&workload, old, error)
-                   : stored_header(&workload, &fresh, error)) &&
-              (result->ledger = master_run(&dispatch, path, header, error)) &&
-              finish(&workload, result->ledger, error);
+    bool ok =
+        workload_open(&workload, job, error) && resources_choose(&workload, &resources, error) &&
+        (old ? workload_adopt(&workload, old, error) : stored_header(&workload, &fresh, error)) &&
+        (result->ledger = master_run(&dispatch, path, header, error)) &&
+        finish(&workload, result->ledger, error);
     stored_header_free(&fresh);
     workload_close(&workload);
     return ok;

@@ -109,13 +109,15 @@ static bool drain(int byes, double seconds)
     return true;
 }
 
-int team_leave(int status)
+int team_leave(int status, Notice *notice)
 {
     if (team_is_master()) {
         for (int rank = 1; rank < link_size(); rank++)
             link_send(rank, message_new(MESSAGE_QUIT, 0, NULL, 0));
-        if (!drain(link_size() - 1, PATIENCE))
+        if (!drain(link_size() - 1, PATIENCE)) {
+            notice("a worker did not answer, so the launch is aborted; nothing is lost by that");
             link_abort(status);
+        }
         link_close(status, PATIENCE);
     } else {
         /* Outwaits the master, so that the launcher reports the master's status. */

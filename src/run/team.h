@@ -6,12 +6,12 @@
  *         else team_serve();
  *     }
  *     ...print any error, flush the output...
- *     return team_leave(status);
+ *     return team_leave(status, notice);
  */
 #ifndef GAMECENSUS_RUN_TEAM_H
 #define GAMECENSUS_RUN_TEAM_H
 
-#include "base/error.h"
+#include "store/record.h"
 
 /* Collective. Refuses a launch that started separate copies of rank 0. */
 bool team_join(Error *error);
@@ -21,7 +21,7 @@ bool team_is_master(void);
 void team_serve(void);
 
 /* Collective, and the last call of a process. Returns `status`; or, if some rank stays silent for
- * ten seconds, ends them all with it. Does nothing in a process that has not joined. */
-int team_leave(int status);
+ * ten seconds, says so and ends them all with it. Does nothing in a process that has not joined. */
+int team_leave(int status, Notice *notice);
 
 #endif

@@ -176,10 +176,8 @@ static inline void toy_set(Job *job, const char *key, const char *text)
 /* A test's state is a toy job, and it runs in an empty folder. */
 static int toy_set_up(void **state)
 {
-    toy = (struct Toy){.failing = TOY_NONE,
-                       .endless = TOY_NONE,
-                       .miscounted = TOY_NONE,
-                       .miswritten = TOY_NONE};
+    toy = (struct Toy){
+        .failing = TOY_NONE, .endless = TOY_NONE, .miscounted = TOY_NONE, .miswritten = TOY_NONE};
     *state = job_new(&toy_kind);
     char folder[] = P_tmpdir "/gamecensus-toy-XXXXXX";
     return mkdtemp(folder) ? chdir(folder) : -1;
