@@ -1,0 +1,222 @@
+#!/bin/bash
+#SBATCH --job-name=gamecensus
+#SBATCH --ntasks-per-node=1
+#SBATCH --export=ALL
+#SBATCH --open-mode=append
+#SBATCH --signal=B:USR1@20
+#SBATCH --requeue
+#
+# One attempt at a gamecensus job, which requeues itself until the result is complete.
+# `gamecensus submit` sends this script to sbatch; by hand it is
+#
+#     sbatch [SBATCH-OPTIONS] job.sbatch [--program=PATH] [--link=I/N] [--shards=N]
+#                             [run|verify|merge] JOB [KEYS] [-o FILE.h5]
+#
+# --link marks job I of a chain of N, which never requeues. In an array, each task runs the shard
+# of its number. docs/slurm.md lists the GAMECENSUS_* variables; sites/ shows where to set them.
+
+program=${GAMECENSUS:-}
+max_requeues=${GAMECENSUS_MAX_REQUEUES:-1000}
+grace=${GAMECENSUS_GRACE_SECONDS:-30}
+link=
+shards=${SLURM_ARRAY_TASK_COUNT:-}
+warned=false     # the time limit is near
+terminated=false # cancelled, preempted or out of time
+child=
+
+# The last task of an array has the id of the whole array, and would requeue every task.
+job_id=${SLURM_JOB_ID:?is not set: give this script to sbatch}
+if [[ -n ${SLURM_ARRAY_JOB_ID:-} ]]; then
+    job_id=${SLURM_ARRAY_JOB_ID}_${SLURM_ARRAY_TASK_ID}
+fi
+
+say() {
+    printf '%(%F %T)T job %s: %s\n' -1 "$job_id" "$*" >&2
+}
+
+quit() {
+    say "${@:2}"
+    exit "$1"
+}
+
+# Prints one field of Slurm's record of this job.
+job_field() {
+    scontrol show job "$job_id" | sed -nE "s/^(.* )?$1=([^ ]*).*/\2/p" | tail -n 1
+}
+
+# Slurm runs a copy of this script, so the checkout or installation is found through the original.
+find_program() {
+    local script candidate
+    for script in "${BASH_SOURCE[0]}" "$(squeue -h -j "$job_id" -o %o)"; do
+        for candidate in "${script%job.sbatch*}"{../build,../../../bin}/gamecensus; do
+            [[ -x $candidate ]] && echo "$candidate" && return
+        done
+    done
+    command -v gamecensus
+}
+
+# Sets `command` to the program's arguments, and `file` to the file that they write.
+read_arguments() {
+    while [[ ${1:-} == --*=* ]]; do
+        case $1 in
+        --program=*) program=${1#*=} ;;
+        --link=*) link=${1#*=} ;;
+        --shards=*) shards=${1#*=} ;;
+        *) break ;;
+        esac
+        shift
+    done
+    command=(run)
+    case ${1:-} in run | verify | merge) command=("$1") && shift ;; esac
+    [[ -n ${1:-} && $1 != -* ]] || quit 2 "usage: sbatch job.sbatch JOB [KEYS] [-o FILE.h5]"
+
+    local name=${1##*/} shard='' output=''
+    case $1 in
+    *.h5) file=$1 ;;
+    *) file=${name%.*}.h5 ;;
+    esac
+    while (($#)); do
+        case $1 in
+        -o | --output) output=${2:-} && shift ;;
+        --output=*) output=${1#*=} ;;
+        --shard) shard=${2:-} && shift ;;
+        --shard=*) shard=${1#*=} ;;
+        *) command+=("$1") ;;
+        esac
+        shift
+    done
+    if [[ -n ${SLURM_ARRAY_TASK_ID:-} && -z $shard ]]; then
+        shard=$SLURM_ARRAY_TASK_ID/$shards
+        file=${output:-$file} output=
+    fi
+    if [[ -n $shard ]]; then
+        command+=(--shard "$shard")
+        file=${file%.h5}.${shard/\//-of-}.h5
+    fi
+    [[ ${command[0]} == run || -n $output ]] || quit 2 "${command[0]} needs -o FILE.h5"
+    file=${output:-$file}
+    command+=(-o "$file")
+}
+
+# Sets `launcher`. A single rank needs none.
+choose_launcher() {
+    local ranks=${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES} choice=${GAMECENSUS_LAUNCHER:-}
+    launcher=()
+    ((ranks > 1)) || return 0
+    if [[ -z $choice ]]; then
+        choice=mpirun
+        [[ $(srun --mpi=list 2>&1) == *pmix* ]] && choice=srun
+    fi
+    case $choice in
+    srun)
+        # srun inherits neither the cores of a task nor, at some sites, the environment.
+        launcher=(srun "--mpi=${GAMECENSUS_SRUN_MPI:-pmix}" --kill-on-bad-exit --export=ALL
+            "--ntasks=$ranks" ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"}
+            ${SLURM_MEM_PER_NODE:+"--mem=$SLURM_MEM_PER_NODE"})
+        ;;
+    mpirun) launcher=(mpirun --bind-to none -n "$ranks") ;;
+    *) quit 2 "GAMECENSUS_LAUNCHER is '$choice': it must be srun or mpirun" ;;
+    esac
+}
+
+# Prints one column of the file's status; nothing if there is no readable file.
+file_status() {
+    "$program" status "$file" --format csv --column "$1" 2>/dev/null | tail -n +2
+}
+
+file_is_finished() {
+    [[ $(file_status state) =~ ^(complete|shard) ]]
+}
+
+# A frozen node keeps a launcher alive for ever, even once the result is written.
+end_launcher_when_finished() {
+    trap 'kill $! 2>/dev/null; exit' TERM
+    while sleep "$grace" & wait $! && ! file_is_finished; do :; done
+    sleep "$grace" & wait $!
+    say "$file is finished, but ${launcher[0]} has not ended; ending it"
+    kill -TERM "$child"
+    sleep "$grace" & wait $!
+    kill -KILL "$child"
+}
+
+# Runs the program and sets `status`. It runs in the background because the shell holds back its
+# traps during a foreground command.
+attempt() {
+    local watchdog=
+    "${launcher[@]}" "$program" "${command[@]}" &
+    child=$!
+    if ((${#launcher[@]})); then
+        end_launcher_when_finished &
+        watchdog=$!
+    fi
+    while kill -0 "$child" 2>/dev/null; do
+        wait "$child" # returns early for each signal
+    done
+    wait "$child"
+    status=$?
+    child=
+    [[ -z $watchdog ]] || kill "$watchdog" 2>/dev/null
+}
+
+# Launchers pass USR1 on to the ranks, which checkpoint; on TERM they would kill them.
+ask_to_stop() {
+    [[ -z $child ]] || kill -USR1 "$child" 2>/dev/null
+}
+
+# Decides what follows an attempt that left the file unfinished, and exits.
+carry_on() {
+    local units_before=$1 units preempted=false
+    units=$(file_status units_done)
+
+    # The program can end before this shell hears of a scancel, so Slurm has the last word.
+    if [[ $(job_field JobState) =~ ^(RUNNING|)$ ]]; then
+        [[ $(job_field PreemptTime) == [0-9]* ]] && preempted=true
+        $terminated && ! $preempted && quit 75 "terminated; $file keeps its checkpoints"
+    elif [[ $(job_field Reason) == TimeLimit ]]; then
+        warned=true
+    else
+        quit 75 "cancelled or preempted; $file keeps its checkpoints"
+    fi
+
+    # Once asked to stop, a launcher may report anything but the program's own errors.
+    case $status in
+    75) ;;
+    1 | 2 | 3) quit "$status" "failed with exit status $status" ;;
+    *) $warned || $preempted || quit $((status ? status : 1)) "failed with exit status $status" ;;
+    esac
+    if ((${units:-0} <= units_before)) && ! $preempted; then
+        quit 1 "no progress: this attempt finished no unit of $file." \
+            "Allow more time, or start a new file with a larger 'units'"
+    fi
+
+    say "stopped with $units units done"
+    if [[ -n $link ]]; then
+        ((${link%/*} < ${link#*/})) && quit 0 "the next job of the chain goes on"
+        quit 75 "the chain ended before $file was finished: submit it again"
+    fi
+    ((${SLURM_RESTART_COUNT:-0} < max_requeues)) ||
+        quit 75 "requeued $max_requeues times, which is GAMECENSUS_MAX_REQUEUES: submit it again"
+    say "requeueing"
+    scontrol requeue "$job_id" || say "cannot requeue: submit it again, with --chain N"
+    exit 75
+}
+
+trap 'warned=true; ask_to_stop' USR1
+trap 'terminated=true; ask_to_stop' TERM
+read_arguments "$@"
+[[ -n $program ]] || program=$(find_program) ||
+    quit 2 "cannot find gamecensus: put it on PATH, or set GAMECENSUS to its path"
+say "attempt $((${SLURM_RESTART_COUNT:-0} + 1))${link:+ of link $link} on $SLURM_JOB_NODELIST:" \
+    "${command[*]}"
+
+if [[ ${command[0]} != merge ]] && ! file_is_finished; then
+    units_before=$(file_status units_done)
+    choose_launcher
+    status=75
+    $warned || $terminated || attempt
+    file_is_finished || carry_on "${units_before:-0}"
+    ((status == 0 || status == 3)) && quit "$status" "$file is finished"
+fi
+
+# On a finished file this computes nothing, and gives the verdict that a launcher may have lost.
+"$program" "${command[@]}"
