@@ -12,8 +12,9 @@
 #     sbatch [SBATCH-OPTIONS] job.sbatch [--program=PATH] [--link=I/N] [--shards=N]
 #                             [run|verify|merge] JOB [KEYS] [-o FILE.h5]
 #
-# --link marks job I of a chain of N, which never requeues. In an array, each task runs the shard
-# of its number. docs/slurm.md lists the GAMECENSUS_* variables; sites/ shows where to set them.
+# --link marks job I of a chain of N, which never requeues. In an array each task runs the shard
+# of its number, and `--shards=N merge` joins them. docs/slurm.md lists the GAMECENSUS_* variables,
+# and sites/ shows where to set them.
 
 program=${GAMECENSUS:-}
 max_requeues=${GAMECENSUS_MAX_REQUEUES:-1000}
@@ -41,13 +42,13 @@ quit() {
 
 # Prints one field of Slurm's record of this job.
 job_field() {
-    scontrol show job "$job_id" | sed -nE "s/^(.* )?$1=([^ ]*).*/\2/p" | tail -n 1
+    squeue --noheader --states=all --jobs="$job_id" --Format="$1:4096" | sed 's/ *$//'
 }
 
 # Slurm runs a copy of this script, so the checkout or installation is found through the original.
 find_program() {
     local script candidate
-    for script in "${BASH_SOURCE[0]}" "$(squeue -h -j "$job_id" -o %o)"; do
+    for script in "${BASH_SOURCE[0]}" "$(job_field Command)"; do
         for candidate in "${script%job.sbatch*}"{../build,../../../bin}/gamecensus; do
             [[ -x $candidate ]] && echo "$candidate" && return
         done
@@ -70,7 +71,7 @@ read_arguments() {
     case ${1:-} in run | verify | merge) command=("$1") && shift ;; esac
     [[ -n ${1:-} && $1 != -* ]] || quit 2 "usage: sbatch job.sbatch JOB [KEYS] [-o FILE.h5]"
 
-    local name=${1##*/} shard='' output=''
+    local name=${1##*/} shard='' output='' i
     case $1 in
     *.h5) file=$1 ;;
     *) file=${name%.*}.h5 ;;
@@ -95,6 +96,12 @@ read_arguments() {
     fi
     [[ ${command[0]} == run || -n $output ]] || quit 2 "${command[0]} needs -o FILE.h5"
     file=${output:-$file}
+    if [[ ${command[0]} == merge && -n $shards ]]; then
+        command=(merge)
+        for ((i = 0; i < shards; i++)); do
+            command+=("${file%.h5}.$i-of-$shards.h5")
+        done
+    fi
     command+=(-o "$file")
 }
 
@@ -169,8 +176,8 @@ carry_on() {
     units=$(file_status units_done)
 
     # The program can end before this shell hears of a scancel, so Slurm has the last word.
-    if [[ $(job_field JobState) =~ ^(RUNNING|)$ ]]; then
-        [[ $(job_field PreemptTime) == [0-9]* ]] && preempted=true
+    if [[ $(job_field State) =~ ^(RUNNING|)$ ]]; then
+        [[ $(job_field PreemptTime) == *[0-9]* ]] && preempted=true
         $terminated && ! $preempted && quit 75 "terminated; $file keeps its checkpoints"
     elif [[ $(job_field Reason) == TimeLimit ]]; then
         warned=true

@@ -8,6 +8,7 @@
 extern const Command run_command;
 extern const Command plan_command;
 extern const Command verify_command;
+extern const Command submit_command;
 extern const Command export_command;
 extern const Command oeis_command;
 
@@ -21,6 +22,7 @@ const Command *const commands[] = {
     &verify_command,
     &export_command,
     &oeis_command,
+    &submit_command,
     &status_command,
     &merge_command,
     NULL,

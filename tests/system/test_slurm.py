@@ -1,0 +1,364 @@
+"""submit and the batch script, on a real Slurm.
+
+Most of the time goes in waiting for Slurm, so the scenarios run side by side. To be stopped at a
+known point without racing the clock, an attempt is made slow with the reference kernel, and is
+interrupted once it has a checkpoint; the attempt after it is quick.
+"""
+
+import os
+import shlex
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+
+import h5py
+import pytest
+
+from harness import PROGRAM, ROOT, rows
+from slurm_cluster import Cluster, Unavailable, wait_for
+
+SCRIPT = ROOT / "slurm" / "job.sbatch"
+JOB = "kind: perft\ndepth: 6\nunits: 400\nthreads: 1\nmemory: 64M\ncheckpoint-every: 0.2s\n"
+NODES = "119060324"  # at depth 6, from https://oeis.org/A048987
+SLOW = 'set -- "$@" --kernel reference'
+SLOW_AT_FIRST = f"((SLURM_RESTART_COUNT)) || {SLOW}"
+
+SCENARIOS = {}
+
+
+def scenario(function):
+    SCENARIOS[function.__name__] = function
+    return function
+
+
+class User:
+    """Somebody with a folder on the cluster, and job.yaml in it."""
+
+    def __init__(self, cluster, folder):
+        self.cluster, self.folder = cluster, folder
+        folder.mkdir()
+        (folder / "job.yaml").write_text(JOB)
+
+    def run(self, *words, **options):
+        return self.cluster.run(*words, cwd=self.folder, **options)
+
+    def submit(self, *words, before=None, **options):
+        """Returns the jobs' ids. `before` is shell code for a site script."""
+        script = []
+        if before:
+            text = f"#!/bin/bash\n{before}\nsource {shlex.quote(str(SCRIPT))}\n"
+            (self.folder / "site.sbatch").write_text(text)
+            script = ["--script", "site.sbatch"]
+        return self.run(PROGRAM, "submit", "job.yaml", *script, *words, **options).stdout.split()
+
+    def sbatch(self, *words, **options):
+        return self.run("sbatch", "--parsable", *words, **options).stdout.strip()
+
+    def stand_in(self, name, code):
+        """Returns shell code that puts a script on PATH in place of a command."""
+        (self.folder / name).write_text(f"#!/bin/bash\n{code}\n")
+        (self.folder / name).chmod(0o755)
+        return f"PATH={shlex.quote(str(self.folder))}:$PATH"
+
+    def log(self, name="job.log"):
+        return (self.folder / name).read_text()
+
+    def units_done(self, file="job.h5"):
+        if not (self.folder / file).exists():
+            return 0
+        return int(rows("status", self.folder / file)[0]["units_done"])
+
+    def wait_for_progress(self, file="job.h5"):
+        wait_for(lambda: self.units_done(file), f"a checkpoint of {file}")
+
+    def warn(self, job):
+        """Does what Slurm does when the time limit is near."""
+        self.run("scancel", "--batch", "--signal=USR1", job)
+
+    def expect(self, state, *jobs):
+        assert [self.cluster.outcome(job) for job in jobs] == [state] * len(jobs)
+
+    def restarts(self, job):
+        return int(self.cluster.field(job, "Restarts"))
+
+    def expect_result(self, file="job.h5", ranks=None):
+        """`ranks` lists those of each attempt, every one of which must have left units."""
+        assert rows("export", self.folder / file)[6]["nodes"] == NODES
+        if ranks:
+            with h5py.File(self.folder / file) as result:
+                assert list(result["attempts/ranks"]) == ranks
+                assert set(result["units/attempt"][:]) == set(range(len(ranks)))
+
+
+def site_example(user, name):
+    """Submits with an example as it stands, in a home folder that has what it expects."""
+    (user.folder / "gamecensus").symlink_to(ROOT)
+    text = (ROOT / "slurm" / "sites" / name).read_text()
+    first, last = text.rstrip().rsplit("\n", 1)
+    path = f"PATH={shlex.quote(user.cluster.environment['PATH'])}"
+    first = first.replace("\nmodule ", f"\n{path}\necho module ", 1)
+    (user.folder / name).write_text(f"{first}\n{SLOW_AT_FIRST}\n{last}\n")
+    options = ["--nodes", 2, "--time", "30m", "--script", name, "--", "--partition=compute"]
+    (job,) = user.submit(*options, HOME=str(user.folder))
+    user.wait_for_progress()
+    user.warn(job)
+    user.expect("COMPLETED", job)
+    assert user.restarts(job) == 1
+    user.expect_result(ranks=[2, 2])
+    log = user.log()
+    assert log.index("attempt 1 ") < log.index("requeueing") < log.index("attempt 2 ")
+    assert "module " in log and NODES in log
+
+
+@scenario
+def requeue_under_srun(user):
+    site_example(user, "srun.sbatch")
+
+
+@scenario
+def requeue_under_mpirun(user):
+    site_example(user, "mpirun.sbatch")
+
+
+@scenario
+def stop_ahead_of_the_time_limit_with_no_signal(user):
+    shorten = 'scontrol update job "$SLURM_JOB_ID" EndTime=now+8; unset SLURM_JOB_END_TIME'
+    before = f"((SLURM_RESTART_COUNT)) || {{ {shorten}; {SLOW}; }}"
+    (job,) = user.submit("--depth", 7, "--units", 5000, "--", "--signal=B:CONT@1", before=before)
+    user.expect("COMPLETED", job)
+    assert "ahead of Slurm's time limit" in user.log()
+    user.expect_result(ranks=[1, 1])
+
+
+@scenario
+def chain(user):
+    before = f"[[ $* == *--link=1/3* ]] && {SLOW}"
+    jobs = user.submit("--chain", 3, before=before)
+    assert len(jobs) == 3
+    user.wait_for_progress()
+    user.warn(jobs[0])
+    user.expect("COMPLETED", *jobs)
+    assert [user.restarts(job) for job in jobs] == [0, 0, 0]
+    user.expect_result(ranks=[1, 1])
+
+
+@scenario
+def chain_that_is_too_short(user):
+    job, check = user.submit("--chain", 1, "--verify", 1, "--kernel", "reference")
+    user.wait_for_progress()
+    user.warn(job)
+    user.expect("FAILED", job)
+    user.expect("CANCELLED", check)
+    assert user.cluster.field(job, "ExitCode") == "75:0"
+    assert "submit it again" in user.log()
+    user.expect("COMPLETED", *user.submit())
+    user.expect_result(ranks=[1, 1])
+
+
+@scenario
+def array_with_merge_and_check(user):
+    # The last task is the one whose id is also the array's.
+    before = f"[[ $SLURM_ARRAY_TASK_ID == 2 ]] && {{ {SLOW_AT_FIRST}; }}"
+    array, merge, check = user.submit("--shards", 3, "--verify", 1, before=before)
+    (user.folder / "job.yaml").write_text("kind: mirror\ndepth: 2\n")
+    user.wait_for_progress("job.2-of-3.h5")
+    user.warn(f"{array}_2")
+    user.expect("COMPLETED", array, merge, check)
+    assert [user.restarts(f"{array}_{task}") for task in range(3)] == [0, 0, 1]
+    user.expect_result()
+    assert "attempt 2 " in user.log("job.2-of-3.log")
+    assert NODES in user.log()
+    assert rows("status", user.folder / "job.check.h5")[0]["state"] == "complete"
+
+
+@scenario
+def cancel(user):
+    job, check = user.submit("--nodes", 2, "--kernel", "reference", "--verify", 1)
+    user.wait_for_progress()
+    user.run("scancel", job)
+    user.expect("CANCELLED", job, check)
+    assert user.restarts(job) == 0
+    assert "requeueing" not in user.log()
+    assert user.units_done() > 0
+
+
+@scenario
+def cancel_of_a_chain(user):
+    jobs = user.submit("--chain", 3, "--kernel", "reference")
+    user.wait_for_progress()
+    user.run("scancel", jobs[0])
+    user.expect("CANCELLED", *jobs)
+    assert user.log().count("attempt 1 ") == 1
+
+
+def preempt(user, partition, node):
+    """Two jobs that each want more than half of a node's cores."""
+    room = ["--cpus-per-task=33", f"--nodelist={node}"]
+    (job,) = user.submit("--", f"--partition={partition}", *room, before=SLOW_AT_FIRST)
+    user.wait_for_progress()
+    user.expect("COMPLETED", user.sbatch(*room, "--wrap=true"), job)
+    assert user.restarts(job) == 1
+    user.expect_result(ranks=[1, 1])
+
+
+@scenario
+def preemption(user):
+    preempt(user, "preemptible", "n1")
+
+
+@scenario
+def preemption_with_a_grace_time(user):
+    preempt(user, "graceful", "n2")
+
+
+@scenario
+def failure_leaves_nothing_waiting(user):
+    jobs = user.submit("--chain", 2, "--verify", 1, "--", "--hold")
+    file = user.folder / "job.h5"
+    file.write_bytes(file.read_bytes()[:1000])
+    user.run("scontrol", "release", ",".join(jobs))
+    user.expect("FAILED", jobs[0])
+    user.expect("CANCELLED", *jobs[1:])
+    assert "failed with exit status 1" in user.log()
+
+
+@scenario
+def no_progress(user):
+    endless = ["--depth", 9, "--split-depth", 1, "--units", 1, "--kernel", "reference"]
+    (job,) = user.submit(*endless, "--time-limit", "0.2s")
+    user.expect("FAILED", job)
+    assert user.restarts(job) == 0
+    assert "no progress" in user.log()
+
+
+@scenario
+def cap_on_requeues(user):
+    (job,) = user.submit("--kernel", "reference", GAMECENSUS_MAX_REQUEUES="0")
+    user.wait_for_progress()
+    user.warn(job)
+    user.expect("FAILED", job)
+    assert "GAMECENSUS_MAX_REQUEUES" in user.log()
+
+
+@scenario
+def requeue_is_forbidden(user):
+    (job,) = user.submit("--kernel", "reference", "--", "--no-requeue")
+    user.wait_for_progress()
+    user.warn(job)
+    user.expect("FAILED", job)
+    assert "--chain" in user.log()
+
+
+@scenario
+def launcher_that_outlives_the_result(user):
+    before = user.stand_in("mpirun", 'shift 4; "$@"; exec sleep 1000')
+    settings = {"GAMECENSUS_LAUNCHER": "mpirun", "GAMECENSUS_GRACE_SECONDS": "1"}
+    user.expect("COMPLETED", *user.submit("--nodes", 2, before=before, **settings))
+    assert "mpirun has not ended" in user.log()
+    user.expect_result()
+
+
+@scenario
+def launcher_that_reports_success_with_no_result(user):
+    before = user.stand_in("mpirun", "exit 0")
+    user.expect("FAILED", *user.submit("--nodes", 2, before=before, GAMECENSUS_LAUNCHER="mpirun"))
+
+
+@scenario
+def by_hand(user):
+    (user.folder / "build").symlink_to(PROGRAM.parent)
+    (user.folder / "slurm").mkdir()
+    (user.folder / "slurm" / "job.sbatch").write_text(SCRIPT.read_text())
+    job = user.sbatch("--nodes=2", "slurm/job.sbatch", "job.yaml")
+    user.expect("COMPLETED", job)
+    assert NODES in user.log(f"slurm-{job}.out")
+    with h5py.File(user.folder / "job.h5") as result:
+        assert list(result["attempts/ranks"]) == [2]
+
+
+@scenario
+def array_by_hand(user):
+    array = user.sbatch("--array=0-1", SCRIPT, "job.yaml", GAMECENSUS=str(PROGRAM))
+    user.expect("COMPLETED", array)
+    user.run(PROGRAM, "merge", "job.0-of-2.h5", "job.1-of-2.h5", "-o", "job.h5")
+    user.expect_result()
+
+
+@scenario
+def awkward_names_stay_text(user):
+    folder = "100%j $HOME"
+    (user.folder / folder).mkdir()
+    stem = f'{folder}/l\'été "50%a", `x`; $(y) *'
+    user.expect("COMPLETED", *user.submit("-o", f"{stem}.h5", "--shards", 2, "--verify", 0.1))
+    user.expect_result(f"{stem}.h5")
+    endings = "h5 log check.h5 check.log 0-of-2.h5 0-of-2.log 1-of-2.h5 1-of-2.log".split()
+    assert set((user.folder / folder).iterdir()) == {user.folder / f"{stem}.{e}" for e in endings}
+
+    user.expect("COMPLETED", *user.submit("-o", "back\\slash%j.h5"))
+    assert NODES in user.log("back\\slash%j.log")
+
+
+@scenario
+def copies_of_rank_0_are_refused(user):
+    done = user.run("srun", "--nodes=2", "--mpi=none", PROGRAM, "run", "job.yaml", status=2)
+    assert "--mpi=pmix" in done.stderr
+    assert not (user.folder / "job.h5").exists()
+
+
+@scenario
+def array_that_is_too_large(user):
+    done = user.run(PROGRAM, "submit", "job.yaml", "--units", 2000, "--shards", 1500, status=1)
+    assert "Invalid job array" in done.stderr
+    assert done.stdout == ""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    # A short path, since Slurm keeps sockets there.
+    with tempfile.TemporaryDirectory(prefix="slurm") as folder:
+        cluster = Cluster(folder)
+        try:
+            cluster.start()
+            yield cluster
+        except Unavailable as fault:
+            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+            give_up(f"cannot start a private Slurm: {fault}")
+        finally:
+            cluster.stop()
+
+
+def play(function, user):
+    try:
+        function(user)
+    except BaseException:
+        for log in [*user.folder.rglob("*.log"), *user.folder.glob("*.out")]:
+            print(f"--- {log}\n{log.read_text()}")
+        raise
+
+
+@pytest.fixture(scope="module")
+def outcomes(cluster, request, tmp_path_factory):
+    """Starts each scenario that was selected."""
+    selected = {item.name for item in request.session.items}
+    base = tmp_path_factory.mktemp("users")
+    with ThreadPoolExecutor(8) as pool:
+        yield {
+            name: pool.submit(play, function, User(cluster, base / name))
+            for name, function in SCENARIOS.items()
+            if f"test_scenario[{name}]" in selected
+        }
+
+
+def test_whole_nodes_by_default(cluster, tmp_path):
+    """This one needs the cluster to itself."""
+    user = User(cluster, tmp_path / "user")
+    (user.folder / "job.yaml").write_text("kind: perft\ndepth: 6\n")
+    (job,) = user.submit("--nodes", 2)
+    user.expect("COMPLETED", job)
+    assert cluster.field(job, "NumCPUs") == "128"
+    assert cluster.field(job, "NumTasks") == "2"
+    user.expect_result()
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_scenario(name, outcomes):
+    outcomes[name].result()
