@@ -11,10 +11,11 @@ extern const Command verify_command;
 extern const Command submit_command;
 extern const Command export_command;
 extern const Command oeis_command;
+extern const Command status_command;
+extern const Command merge_command;
 
 /* One to a line, in the order of --help. */
-/* clang-format off */extern const Command status_command;
-extern const Command merge_command;
+/* clang-format off */
 
 const Command *const commands[] = {
     &run_command,
