@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
+#include "gamecensus/walk.h"
 #include "games/walk/walk.h"
 
 static Walker *const walkers[] = {walk_fast, walk_reference};
@@ -273,6 +274,30 @@ static void a_walk_ends_before_its_labels_overflow(void **state)
     assert_true(walk_both(&rules).largest > (int64_t)BOARD_REACH * BOARD_REACH / 2);
 }
 
+static void the_public_calls_walk_and_refuse(void **state)
+{
+    (void)state;
+    GamecensusWalk walk;
+    int64_t squares[4];
+    char message[200];
+    assert_int_equal(gamecensus_walk("spiral", 1, 2, 1, INT64_MAX, NULL, &walk, NULL, 0), 0);
+    assert_true(walk.trapped && walk.terms == 2016 && walk.last == 2084);
+    assert_int_equal(gamecensus_walk("diagonal", 1, 2, 1, 4, squares, &walk, NULL, 0), 0);
+    assert_true(!walk.trapped && walk.largest == 8);
+    assert_memory_equal(squares, ((int64_t[]){1, 8, 6, 2}), sizeof squares);
+
+    assert_int_equal(gamecensus_walk("helix", 1, 2, 1, 9, NULL, &walk, message, sizeof message), 2);
+    assert_non_null(strstr(message, "helix"));
+    assert_int_equal(gamecensus_walk("half", 0, 0, 1, 9, NULL, &walk, NULL, 0), 2);
+    assert_int_equal(gamecensus_walk("half", 1, 2, 0, 9, NULL, &walk, NULL, 0), 2);
+    assert_int_equal(gamecensus_walk("half", 1, 2, 1, 0, squares, &walk, NULL, 0), 2);
+    assert_int_equal(gamecensus_walk("diagonal", 0, 10000000, 1, 999, NULL, &walk, NULL, 0), 1);
+
+    assert_int_equal(gamecensus_walk_label("spiral", 2, -1), 10);
+    assert_int_equal(gamecensus_walk_label("half", 2, -1), -1);
+    assert_int_equal(gamecensus_walk_label("spiral", INT64_MIN, 0), -1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -286,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_wide_leaper_needs_no_more_memory),
         cmocka_unit_test(failures_are_reported),
         cmocka_unit_test(a_walk_ends_before_its_labels_overflow),
+        cmocka_unit_test(the_public_calls_walk_and_refuse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
