@@ -25,9 +25,9 @@ static double typical_terms(const WalkRules *rules, double side)
 {
     double terms;
     if (rules->board == BOARD_SPIRAL || rules->board == BOARD_DIAMOND)
-        terms = side * fmin(650 * side, 6000 + 12 * side);
+        terms = side * fmin(650 * side, 6000 + 24 * side);
     else if (is_quadrant_of_diagonals(rules->board))
-        terms = 500 + side * fmin(8 * side, 1500);
+        terms = 500 + side * fmin(12 * side, 1500);
     else
         terms = 200 + 2 * side * side;
     double v = (double)rules->visits;
