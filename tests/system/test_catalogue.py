@@ -1,0 +1,87 @@
+"""Every catalogued sequence against what the OEIS has published."""
+
+import hashlib
+
+import pytest
+
+from harness import ROOT, run, shared
+
+CATALOGUE = sorted(path.stem for path in (ROOT / "jobs" / "oeis").glob("*.yaml"))
+
+# Flags that keep the dear ones cheap. The 1:1 leaper always runs to max-terms.
+AFFORDABLE = {
+    "A048987": ["--to", 6],
+    "A136257": ["--to", 6],
+    "A306421": ["--to", 4],
+    "A323469": ["--to", 34, "--max-terms", "1e6"],
+    "A323471": ["--to", 34, "--max-terms", "1e6"],
+}
+
+# Offset, number of terms and last term of each finite walk, from its entry.
+FINITE = {
+    "A342946": (1, 292, 300),
+    "A342947": (1, 5503, 3828),
+    "A342948": (1, 583, 406),
+    "A338288": (1, 4000, 3606),
+    "A338289": (1, 1880, 4242),
+    "A338290": (1, 3760, 2981),
+    "A316667": (1, 2016, 2084),
+    "A316588": (1, 2402, 1378),
+    "A316328": (0, 2016, 2083),
+    "A316334": (0, 2402, 1377),
+    "A317106": (1, 3723, 7081),
+    "A317471": (1, 4634, 4698),
+    "A329022": (1, 3723, 3541),
+    "A337170": (1, 343, 276),
+    "A344230": (1, 112, 36),
+    "A306527": (1, 326, 562),
+    "A326924": (0, 22326, 25983),
+    "A328908": (0, 1092367, 1165672),
+    "A328909": (0, 25109, 21040),
+}
+
+# SHA-256 of the OEIS's own b-files.
+HASHES = {
+    "A316667": "ac124d2d6761707da7634aba4dcf5071a19dd065a1eedec02adc7c262f545c6b",
+    "A316588": "7760f18b14b2f1a1ae058d8f9d60ed6152c161d40143649c81f1a9d3fe37466d",
+    "A338288": "5fb70e5bca2d4142bd678aa997a131cf9343c68495d06aabf55a4dc48ff29eab",
+    "A338290": "a9a684900d7b68d81bd5def8a391370537eb3558a8b5a00eea663a637ee79251",
+    "A309918": "5fdc9faa22e77deab1e50c1779414c0051ca890a3a0677ca9ca062624355da6b",
+}
+
+
+def test_there_is_a_job_for_each_published_file():
+    assert {path.stem for path in shared("oeis").glob("A*.txt")} <= set(CATALOGUE)
+
+
+@pytest.mark.parametrize("number", CATALOGUE)
+def test_the_published_terms_come_out(number):
+    lines = shared(f"oeis/{number}.txt").read_text().splitlines()
+    published = [line for line in lines if not line.startswith("#")]
+    offset, last = (int(line.split()[0]) for line in (published[0], published[-1]))
+    flags = AFFORDABLE.get(number, ["--to", last])
+    assert run("oeis", number, *flags).stdout.splitlines() == published[: flags[1] - offset + 1]
+
+
+@pytest.mark.parametrize("number", FINITE)
+def test_a_finite_walk_is_printed_whole(number):
+    offset, terms, last = FINITE[number]
+    lines = run("oeis", number).stdout.splitlines()
+    assert (len(lines), lines[-1]) == (terms, f"{offset + terms - 1} {last}")
+
+
+@pytest.mark.parametrize("number", HASHES)
+def test_the_bfile_is_that_of_the_oeis_byte_for_byte(number):
+    assert hashlib.sha256(run("oeis", number).stdout.encode()).hexdigest() == HASHES[number]
+
+
+@pytest.mark.parametrize(
+    ("number", "flags", "term"),
+    [
+        ("A323469", ["--leaper", "1:1000"], "1000 25044590"),
+        ("A323471", ["--leaper", "1:1000"], "1000 19555510"),
+        ("A309918", ["--start", "11509"], "11509 21346"),
+    ],
+)
+def test_a_distant_term(number, flags, term):
+    assert run("oeis", number, *flags).stdout == term + "\n"
