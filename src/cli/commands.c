@@ -11,6 +11,7 @@ extern const Command verify_command;
 extern const Command submit_command;
 extern const Command export_command;
 extern const Command oeis_command;
+extern const Command lines_command;
 extern const Command status_command;
 extern const Command merge_command;
 
@@ -23,6 +24,7 @@ const Command *const commands[] = {
     &verify_command,
     &export_command,
     &oeis_command,
+    &lines_command,
     &submit_command,
     &status_command,
     &merge_command,
