@@ -1,0 +1,323 @@
+#include "games/wythoff/fast/board.h"
+
+#include <stdlib.h>
+
+/* The search through one lane of the current column. */
+struct Lane {
+    int64_t index, base; /* base is the row of place 0 */
+    int64_t length;      /* its places within the square */
+    const uint64_t *rook;
+    uint64_t *taken;
+    const Fan *fan;
+    size_t passed;
+    Opening opening; /* the next places that no earlier column attacks */
+    int64_t first_row;
+    int64_t cut; /* the rows from here up are attacked from within the column */
+};
+
+typedef struct {
+    int64_t x, x_class;
+    bool list;
+} Column;
+
+static Sets rook_shape(const Grid *grid)
+{
+    return sets_shape(grid->x_classes * grid->lanes, grid->lane_length);
+}
+
+static Sets taken_shape(const Grid *grid)
+{
+    return sets_shape(((grid->size - 1) / grid->unit + 1) * grid->lanes, grid->lane_length);
+}
+
+/* Otherwise (period, period) is a move, and no two P-positions share a trail. */
+static bool trails_repeat(const Grid *grid)
+{
+    const WythoffGame *game = &grid->game;
+    return game->restricted && (game->x_moves.residues[0] || game->y_moves.residues[0]) &&
+           grid->period < grid->size;
+}
+
+/* A free diagonal attacks all lanes alike. */
+static int64_t fan_count(const Grid *grid)
+{
+    return grid->game.restricted ? grid->x_classes * grid->lanes : 1;
+}
+
+static size_t sorter_words(const Grid *grid)
+{
+    return grid->lanes > 1 ? (size_t)grid->size / 64 + 1 : 1;
+}
+
+uint64_t board_bytes(const Grid *grid, bool grundy)
+{
+    Sets rook = rook_shape(grid), trails = grid_trails_shape(grid), taken = taken_shape(grid);
+    uint64_t diagonals = grid->banded ? sets_bytes(&trails) : fan_count(grid) * sizeof(Fan);
+    return sets_bytes(&rook) + diagonals + (trails_repeat(grid) ? sets_bytes(&trails) : 0) +
+           (grundy ? sets_bytes(&taken) : 0) + sorter_words(grid) * sizeof(uint64_t) +
+           grid->lanes * (sizeof(Lane) + sizeof(Lane *));
+}
+
+bool board_init(Board *board, const Grid *grid, bool grundy, uint64_t memory, Error *error)
+{
+    *board = (Board){.grid = *grid,
+                     .budget = {.limit = memory, .error = error},
+                     .rook = rook_shape(grid),
+                     .trails = grid_trails_shape(grid),
+                     .taken = taken_shape(grid)};
+    Budget *budget = &board->budget;
+    board->lanes = budget_alloc(budget, (size_t)grid->lanes, sizeof(Lane));
+    board->order = budget_alloc(budget, (size_t)grid->lanes, sizeof(Lane *));
+    board->sorter = budget_alloc(budget, sorter_words(grid), sizeof *board->sorter);
+    if (!board->lanes || !board->order || !board->sorter)
+        return false;
+    int64_t modulus = grid->game.y_moves.modulus;
+    for (int64_t i = 0; i < grid->lanes; i++) {
+        int64_t base = i * grid->unit;
+        board->lanes[i] =
+            (Lane){.index = i, .base = base, .length = (grid->size - base + modulus - 1) / modulus};
+    }
+    return sets_alloc(&board->rook, budget) &&
+           (!trails_repeat(grid) || sets_alloc(&board->trails, budget)) &&
+           (!grundy || sets_alloc(&board->taken, budget)) &&
+           (grid->banded ? bands_init(&board->bands, grid, budget)
+                         : wedges_init(&board->wedges, fan_count(grid), budget));
+}
+
+void board_free(Board *board)
+{
+    free(board->rook.words);
+    free(board->trails.words);
+    free(board->taken.words);
+    bands_free(&board->bands);
+    wedges_free(&board->wedges);
+    free(board->lanes);
+    free(board->order);
+    free(board->sorter);
+    free(board->found.rows);
+}
+
+void board_clear(Board *board)
+{
+    sets_clear(&board->rook);
+    sets_clear(&board->trails);
+    bands_clear(&board->bands);
+    wedges_clear(&board->wedges);
+}
+
+/* Finds the lane's next opening from place `from` on. False if none begins before `end`; the
+ * opening may reach past it. */
+static inline bool lane_seek(const Board *board, Lane *lane, int64_t from, int64_t end)
+{
+    while (from < end) {
+        if (lane->taken)
+            from = set_next_absent(&board->taken, lane->taken, from);
+        from = set_next_absent(&board->rook, lane->rook, from);
+        if (from >= end)
+            break;
+        Opening opening =
+            lane->fan ? fan_opening(lane->fan, &board->grid, lane->base, from, &lane->passed)
+                      : bands_opening(&board->bands, lane->index, from);
+        if (opening.first >= end)
+            break;
+        int64_t word = opening.first >> 6;
+        opening.bits &= ~(lane->rook[word] | (lane->taken ? lane->taken[word] : 0));
+        if (opening.bits) {
+            opening.first = 64 * word + __builtin_ctzll(opening.bits);
+            lane->opening = opening;
+            return opening.first < end;
+        }
+        from = opening.end;
+    }
+    return false;
+}
+
+static int64_t least_amount(const MoveSet *set)
+{
+    if (set->residues[0])
+        return set->residues[0];
+    return set->count > 1 ? set->residues[1] : set->modulus;
+}
+
+/* How many of a column's rows, from 0 up, have no move. A restricted diagonal move needs what both
+ * rook moves need, and a free one can always take 1 and 1. */
+static int64_t rows_without_move(const WythoffGame *game, int64_t x)
+{
+    if (x >= least_amount(&game->x_moves))
+        return 0;
+    return x == 0 || game->restricted ? least_amount(&game->y_moves) : 1;
+}
+
+/* The number of a lane's places below a row. */
+static int64_t places_below(const Grid *grid, const Lane *lane, int64_t row)
+{
+    int64_t modulus = grid->game.y_moves.modulus;
+    return (row - lane->base + modulus - 1) / modulus;
+}
+
+/* Finds each lane's first opening, and puts the lanes that have one in `order`, lowest first.
+ * Returns their number. */
+static int64_t open_lanes(Board *board, const Column *column)
+{
+    const Grid *grid = &board->grid;
+    int64_t stuck = grid->game.misere ? rows_without_move(&grid->game, column->x) : 0, count = 0;
+    for (Lane *lane = board->lanes; lane < board->lanes + grid->lanes; lane++) {
+        int64_t set = column->x_class * grid->lanes + lane->index;
+        lane->rook = sets_at(&board->rook, set);
+        lane->cut = grid->size;
+        if (board->taken.words)
+            lane->taken =
+                sets_at(&board->taken, column->x / grid->unit * grid->lanes + lane->index);
+        if (!grid->banded) {
+            Fan *fan = &board->wedges.fans[grid->game.restricted ? set : 0];
+            wedges_advance(&board->wedges, fan, grid, column->x);
+            lane->fan = fan;
+            lane->passed = 0;
+        }
+        if (!lane_seek(board, lane, stuck ? places_below(grid, lane, stuck) : 0, lane->length))
+            continue;
+        lane->first_row = lane->base + lane->opening.first * grid->game.y_moves.modulus;
+        int64_t place = count++;
+        for (; place > 0 && board->order[place - 1]->first_row > lane->first_row; place--)
+            board->order[place] = board->order[place - 1];
+        board->order[place] = lane;
+    }
+    return count;
+}
+
+/* The class, or lane, that a move set's i-th remainder leads to. */
+static inline int64_t class_after(const Grid *grid, int64_t from, const MoveSet *moves, int i,
+                                  int64_t classes)
+{
+    int64_t to = from + (grid->unit > 1 ? moves->residues[i] / grid->unit : moves->residues[i]);
+    return to < classes ? to : to - classes;
+}
+
+/* Applies the rook's moves within the column. A lane's lowest P-position attacks all that its
+ * higher ones do, and whether it is one depends only on lanes that open lower. */
+static void cut_lanes(Board *board, int64_t open_count)
+{
+    const Grid *grid = &board->grid;
+    const MoveSet *moves = &grid->game.y_moves;
+    for (int64_t i = 0; i < open_count; i++) {
+        const Lane *lane = board->order[i];
+        for (int j = 0; lane->first_row < lane->cut && j < moves->count; j++) {
+            Lane *attacked = &board->lanes[class_after(grid, lane->index, moves, j, grid->lanes)];
+            attacked->cut = grid_min(attacked->cut, lane->first_row + 1);
+        }
+    }
+}
+
+static bool add_attacker(Board *board, const Column *column, const Lane *lane, int64_t y)
+{
+    const Grid *grid = &board->grid;
+    const WythoffGame *game = &grid->game;
+    Wedges *wedges = &board->wedges;
+    if (grid->banded)
+        return bands_add(&board->bands, y, &board->budget);
+    if (!game->restricted)
+        return wedges_add(wedges, wedges->fans, grid, column->x, y, &board->budget);
+    for (int i = 0; i < game->x_moves.count; i++) {
+        int64_t x_class = class_after(grid, column->x_class, &game->x_moves, i, grid->x_classes);
+        for (int j = 0; j < game->y_moves.count; j++) {
+            int64_t to = class_after(grid, lane->index, &game->y_moves, j, grid->lanes);
+            Fan *fan = &wedges->fans[x_class * grid->lanes + to];
+            if (!wedges_add(wedges, fan, grid, column->x, y, &board->budget))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Records the P-positions in one word of a lane. Only the first on a trail needs to attack
+ * diagonally, since it covers all that the later ones would. */
+static inline bool take_word(Board *board, const Column *column, const Lane *lane,
+                             const TrailView *view, int64_t word, uint64_t bits)
+{
+    const Grid *grid = &board->grid;
+    const MoveSet *moves = &grid->game.x_moves;
+    for (int i = 0; i < moves->count; i++) {
+        int64_t x_class = class_after(grid, column->x_class, moves, i, grid->x_classes);
+        uint64_t *rook = sets_at(&board->rook, x_class * grid->lanes + lane->index);
+        set_add_word(&board->rook, rook, word, bits);
+    }
+    if (lane->taken)
+        set_add_word(&board->taken, lane->taken, word, bits);
+    uint64_t attackers = bits;
+    if (board->trails.words) {
+        uint64_t *trails = sets_at(&board->trails, view->first_set + lane->index);
+        attackers &= ~set_window(trails, 64 * word + view->shift);
+        if (attackers)
+            set_add_window(&board->trails, trails, 64 * word + view->shift, attackers);
+    }
+    int64_t modulus = grid->game.y_moves.modulus, base = lane->base + 64 * word * modulus;
+    for (; attackers; attackers &= attackers - 1)
+        if (!add_attacker(board, column, lane, base + __builtin_ctzll(attackers) * modulus))
+            return false;
+    board->count += bits & (bits - 1) ? __builtin_popcountll(bits) : 1;
+    board->top_taken |= base + (63 - __builtin_clzll(bits)) * modulus + grid->unit >= grid->size;
+    for (; column->list && bits; bits &= bits - 1)
+        if (!row_list_add(&board->found, base + __builtin_ctzll(bits) * modulus, &board->budget))
+            return false;
+    return true;
+}
+
+/* Records a lane's P-positions: its open places below the cut. */
+static bool take_lane(Board *board, const Column *column, Lane *lane)
+{
+    const Grid *grid = &board->grid;
+    if (lane->first_row >= lane->cut)
+        return true;
+    int64_t end = lane->cut == lane->first_row + 1 ? lane->opening.first + 1
+                                                   : places_below(grid, lane, lane->cut);
+    TrailView view = board->trails.words ? grid_trail_view(grid, column->x) : (TrailView){0};
+    do {
+        int64_t word = lane->opening.first >> 6;
+        uint64_t below_end = word < end >> 6 ? ~UINT64_C(0) : (UINT64_C(1) << (end & 63)) - 1;
+        if (!take_word(board, column, lane, &view, word, lane->opening.bits & below_end))
+            return false;
+    } while (lane_seek(board, lane, lane->opening.end, end));
+    return true;
+}
+
+/* The rows were found lane by lane. Many are sorted by way of their bits. */
+static void sort_found(Board *board)
+{
+    enum { FEW = 32 };
+    int32_t *rows = board->found.rows;
+    size_t count = board->found.count;
+    if (count <= FEW) {
+        for (size_t i = 1; i < count; i++) {
+            int32_t row = rows[i];
+            size_t place = i;
+            for (; place > 0 && rows[place - 1] > row; place--)
+                rows[place] = rows[place - 1];
+            rows[place] = row;
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        board->sorter[rows[i] >> 6] |= UINT64_C(1) << (rows[i] & 63);
+    for (int32_t word = rows[0] >> 6, *next = rows; next < rows + count; word++)
+        for (uint64_t *bits = &board->sorter[word]; *bits; *bits &= *bits - 1)
+            *next++ = 64 * word + __builtin_ctzll(*bits);
+}
+
+bool board_solve_column(Board *board, int64_t x, bool list)
+{
+    const Grid *grid = &board->grid;
+    Column column = {x, grid->x_classes > 1 ? x / grid->unit % grid->x_classes : 0, list};
+    board->count = 0;
+    board->top_taken = false;
+    board->found.count = 0;
+    if (grid->banded)
+        bands_advance(&board->bands, grid, x);
+    int64_t open_count = open_lanes(board, &column);
+    cut_lanes(board, open_count);
+    for (int64_t i = 0; i < open_count; i++)
+        if (!take_lane(board, &column, board->order[i]))
+            return false;
+    if (open_count > 1)
+        sort_found(board);
+    return true;
+}

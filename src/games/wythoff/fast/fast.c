@@ -1,0 +1,113 @@
+/* The fast solver: passes over a Board, one for the P-positions and one for each Grundy value. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "games/wythoff/fast/board.h"
+#include "games/wythoff/solver.h"
+
+/* The square's edge may cut the blocks of the grid's last row and column. */
+static int64_t block_side(const Grid *grid, int64_t line)
+{
+    return grid_min(grid->unit, grid->size - line);
+}
+
+static bool show_columns(const Board *board, const WythoffSquare *square, int64_t x,
+                         WythoffVisitor *visitor, Error *error)
+{
+    WythoffColumn column = {x, board->grid.unit, board->found.rows, board->found.count};
+    int64_t end = grid_min(x + block_side(&board->grid, x), visitor->columns);
+    for (; column.x < end; column.x++)
+        if (!stop_poll(square->stop, error) || !visitor->visit(visitor, &column, error))
+            return false;
+    return true;
+}
+
+static bool fast_solve(const WythoffSquare *square, WythoffVisitor *visitor, int64_t *count,
+                       Error *error)
+{
+    Grid grid = grid_of(square->game, square->size);
+    int64_t overhang = grid.unit - 1 - (grid.size - 1) % grid.unit;
+    Board board;
+    bool ok = board_init(&board, &grid, false, square->memory, error);
+    *count = 0;
+    for (int64_t x = 0; ok && x < grid.size; x += grid.unit) {
+        ok = stop_poll(square->stop, error) &&
+             board_solve_column(&board, x, x < visitor->columns) &&
+             show_columns(&board, square, x, visitor, error);
+        *count += block_side(&grid, x) * (board.count * grid.unit - board.top_taken * overhang);
+    }
+    board_free(&board);
+    return ok;
+}
+
+/* Gives a value to the positions just found, in column x alone. */
+static void assign_value(const Board *board, GrundyValue *column, GrundyValue value)
+{
+    for (size_t i = 0; i < board->found.count; i++)
+        column[board->found.rows[i]] = value;
+}
+
+/* Copies each value on the grid to the rest of its block. */
+static void fill_blocks(const Grid *grid, GrundyValue *values)
+{
+    int64_t size = grid->size;
+    for (int64_t x = 0; x < size; x++)
+        for (int64_t y = 0; y < size; y++)
+            values[x * size + y] = values[(x - x % grid->unit) * size + y - y % grid->unit];
+}
+
+/* A position has value v when it has no smaller value and no move to a position of value v. So the
+ * positions of value v are the P-positions among those that smaller values have left. */
+static bool fast_grundy(const WythoffSquare *square, GrundyValue *values, Error *error)
+{
+    Grid grid = grid_of(square->game, square->size);
+    int64_t lines = (grid.size - 1) / grid.unit + 1, full = 0;
+    Board board;
+    bool ok = board_init(&board, &grid, true, square->memory, error);
+    int32_t *filled = ok ? budget_alloc(&board.budget, (size_t)lines, sizeof *filled) : NULL;
+    ok = filled;
+    for (GrundyValue value = 0; ok && full < lines; value++) {
+        board_clear(&board);
+        for (int64_t line = full; ok && line < lines; line++) {
+            int64_t x = line * grid.unit;
+            ok = stop_poll(square->stop, error) && board_solve_column(&board, x, true);
+            assign_value(&board, values + x * grid.size, value);
+            filled[line] += (int32_t)board.count;
+        }
+        while (full < lines && filled[full] == lines)
+            full++;
+    }
+    if (ok && grid.unit > 1)
+        fill_blocks(&grid, values);
+    free(filled);
+    board_free(&board);
+    return ok;
+}
+
+/* Fitted to timings, as are the other constants here. */
+static double pass_seconds(const Grid *grid, double count)
+{
+    double lines = (double)grid->size / (double)grid->unit + 1;
+    return 1e-6 + 4e-8 * lines * (double)grid->lanes + 3e-10 * count;
+}
+
+static WythoffCost fast_solve_cost(const WythoffGame *game, int64_t size)
+{
+    Grid grid = grid_of(game, size);
+    double count = wythoff_estimate_count(game, size) / (double)(grid.unit * grid.unit);
+    /* Unless a lane attacks itself, one column can hold half the rows, in a list or two. */
+    uint64_t lists = game->y_moves.residues[0] ? 6 * (uint64_t)size : 0;
+    return (WythoffCost){pass_seconds(&grid, count), board_bytes(&grid, false) + lists + 4096};
+}
+
+static WythoffCost fast_grundy_cost(const WythoffGame *game, int64_t size)
+{
+    Grid grid = grid_of(game, size);
+    double lines = (double)size / (double)grid.unit + 1;
+    double passes =
+        fmin(2 * lines, 2 * (double)size * (double)size / wythoff_estimate_count(game, size));
+    return (WythoffCost){passes * pass_seconds(&grid, 0) + 1e-8 * (double)size * (double)size,
+                         board_bytes(&grid, true) + 64 * (uint64_t)size + 4096};
+}
+
+const WythoffSolver wythoff_fast = {fast_solve, fast_grundy, fast_solve_cost, fast_grundy_cost};

@@ -1,0 +1,23 @@
+/* Who wins from one position, and how. */
+#ifndef GAMECENSUS_GAMES_WYTHOFF_QUERY_H
+#define GAMECENSUS_GAMES_WYTHOFF_QUERY_H
+
+#include <gmp.h>
+
+#include "games/wythoff/rules.h"
+
+/* A custom game is solved from its rules, for heaps up to this. A named game has no limit. */
+enum { WYTHOFF_MAX_CUSTOM_HEAP = 30000 };
+
+typedef enum {
+    WYTHOFF_P,       /* the player to move loses */
+    WYTHOFF_N,       /* the player to move wins */
+    WYTHOFF_NO_MOVE, /* the player to move has won a misere game */
+} WythoffOutcome;
+
+/* Judges the position (x, y), whose heaps are not negative. With WYTHOFF_N it makes a winning move,
+ * and otherwise leaves the heaps alone. Only a custom game can fail. */
+bool wythoff_query(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcome *outcome,
+                   Error *error);
+
+#endif
