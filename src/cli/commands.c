@@ -14,6 +14,7 @@ extern const Command oeis_command;
 extern const Command lines_command;
 extern const Command status_command;
 extern const Command merge_command;
+extern const Command query_command;
 
 /* One to a line, in the order of --help. */
 /* clang-format off */
@@ -28,6 +29,7 @@ const Command *const commands[] = {
     &submit_command,
     &status_command,
     &merge_command,
+    &query_command,
     NULL,
 };
 /* clang-format on */

@@ -20,6 +20,8 @@ static const struct {
 const char *const wythoff_names[] = {
     "st", "modular", "odd-arbitrary-nim", "odd-odd-nim", "odd-even-nim", "custom", NULL,
 };
+const char *const wythoff_plays[] = {"normal", "misere", NULL};
+const char *const wythoff_diagonals[] = {"free", "restricted", NULL};
 
 /* Steps over a word and the spaces around it, if it comes next. */
 static bool take_word(const char **text, const char *word)

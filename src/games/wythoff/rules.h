@@ -46,8 +46,8 @@ typedef enum {
     WYTHOFF_CUSTOM,
 } WythoffName;
 
-/* By WythoffName, and ended by NULL. */
-extern const char *const wythoff_names[];
+/* The words for a game's `name`, `misere` and `restricted`, each list ended by NULL. */
+extern const char *const wythoff_names[], *const wythoff_plays[], *const wythoff_diagonals[];
 
 typedef struct {
     WythoffName name; /* only formulas read this; solvers go by the rest */

@@ -88,7 +88,7 @@ static bool fast_grundy(const WythoffSquare *square, GrundyValue *values, Error 
 static double pass_seconds(const Grid *grid, double count)
 {
     double lines = (double)grid->size / (double)grid->unit + 1;
-    return 1e-6 + 4e-8 * lines * (double)grid->lanes + 3e-10 * count;
+    return 1e-6 + (grid->banded ? 6e-8 : 4e-8) * lines * (double)grid->lanes + 1.2e-10 * count;
 }
 
 static WythoffCost fast_solve_cost(const WythoffGame *game, int64_t size)

@@ -1,15 +1,18 @@
 #include "games/wythoff/fast/grid.h"
 
+/* Takes a positive `b`. */
 static int64_t gcd(int64_t a, int64_t b)
 {
-    return b ? gcd(b, a % b) : a;
+    for (int64_t rest; (rest = a % b); b = rest)
+        a = b;
+    return b;
 }
 
 static int64_t common_factor(const MoveSet *set)
 {
     int64_t factor = set->modulus;
     for (int i = 0; i < set->count; i++)
-        factor = gcd(factor, set->residues[i]);
+        factor = gcd(set->residues[i], factor);
     return factor;
 }
 

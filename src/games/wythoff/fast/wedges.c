@@ -98,11 +98,13 @@ bool wedges_add(Wedges *wedges, Fan *fan, const Grid *grid, int64_t a, int64_t b
                    .low = (int32_t)(b + 1),
                    .high = (int32_t)grid_min(b + s + t - 1, grid->size)};
     /* Just above the last attacker of its column, it touches that one's wedge from the start. */
-    Wedge *last = fan->added_x == a ? &fan->wedges[fan->count - 1] : NULL;
-    if (last && last->low <= b && b <= last->high) {
-        last->top = grid_max(last->top, wedge.top);
-        last->high = (int32_t)grid_max(last->high, wedge.high);
-        return true;
+    if (fan->added_x == a) {
+        Wedge *last = &fan->wedges[fan->count - 1];
+        if (last->low <= b && b <= last->high) {
+            last->top = grid_max(last->top, wedge.top);
+            last->high = (int32_t)grid_max(last->high, wedge.high);
+            return true;
+        }
     }
     if (t > grid->unit) {
         wedge.foot = NO_FOOT;

@@ -1,0 +1,39 @@
+/* The (s,t)-Wythoff games: see docs/wythoff.md for their rules.
+ *
+ * Any thread may make these calls. One that fails returns -1 and, unless `message_size` is 0,
+ * writes the reason to `message`. */
+#ifndef GAMECENSUS_WYTHOFF_H
+#define GAMECENSUS_WYTHOFF_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The members mean what the program's keys of the same names do. A NULL text takes the key's
+ * default, and a member that does not apply to the game is ignored. */
+typedef struct {
+    const char *game, *play;
+    int64_t s, t, k;
+    const char *x_moves, *y_moves, *diagonal;
+} gamecensus_wythoff_rules;
+
+/* Takes two heaps in decimal, of any length in a named game. Returns 0 if the player to move loses
+ * (P) and 1 if that player wins (N). Sets *x_after and *y_after to the heaps after a winning move,
+ * to be released with free, or to NULL if there is none. */
+int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *x, const char *y,
+                             char **x_after, char **y_after, char *message, size_t message_size);
+
+/* Solves the positions with 0 <= x, y < size from the rules, and returns how many are P. Unless it
+ * is NULL, `visit` is called with each of those, in order of x and then y. */
+int64_t gamecensus_wythoff_solve(const gamecensus_wythoff_rules *rules, int64_t size,
+                                 void (*visit)(void *context, int64_t x, int64_t y), void *context,
+                                 char *message, size_t message_size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
