@@ -10,6 +10,7 @@ extern const Command plan_command;
 extern const Command verify_command;
 extern const Command submit_command;
 extern const Command export_command;
+extern const Command plot_command;
 extern const Command oeis_command;
 extern const Command lines_command;
 extern const Command status_command;
@@ -24,6 +25,7 @@ const Command *const commands[] = {
     &plan_command,
     &verify_command,
     &export_command,
+    &plot_command,
     &oeis_command,
     &lines_command,
     &submit_command,

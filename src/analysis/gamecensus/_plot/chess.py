@@ -1,0 +1,56 @@
+"""Pictures of mirror chess and perft."""
+
+from __future__ import annotations
+
+from matplotlib.figure import Figure
+
+from .canvas import MARKERS, label_axes, new_figure
+from .view import View
+
+
+def subject(view: View) -> str:
+    job = view.result.job
+    name = "Mirror chess" if job["kind"] == "mirror" else "Perft"
+    start = str(job.get("fen", "startpos")).split()[0]
+    usual = start in ("startpos", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")
+    place = "" if usual else f" from {start}"
+    return name + place + (f" after {job['moves']}" if job.get("moves") else "")
+
+
+def count_columns(view: View) -> list[str]:
+    counts = list(view.rows)[1:]
+    return [view.column] if view.column in counts else counts
+
+
+def draw_growth(view: View) -> Figure:
+    figure, (growth, branching) = new_figure(subject(view), 2)
+    step = "move" if view.result.job["kind"] == "mirror" else "ply"
+    n, names = view.rows["n"], count_columns(view)
+    for name, marker in zip(names, MARKERS):
+        counts = view.rows[name].astype(float)
+        growth.plot(n[counts > 0], counts[counts > 0], marker=marker, label=name)
+    growth.set_ylim(0.5, 4 * max(1, *(float(view.rows[name].max()) for name in names)))
+    growth.set_yscale("log")
+    growth.legend()
+    label_axes(growth, f"{step} n", "count", "Growth")
+
+    counts = view.rows[names[0]].astype(float)
+    defined = counts[:-1] > 0
+    branching.plot(n[1:][defined], counts[1:][defined] / counts[:-1][defined], marker="o")
+    label_axes(branching, f"{step} n", f"{names[0]}(n) / {names[0]}(n − 1)", "Branching ratio")
+    for axes in (growth, branching):
+        axes.grid(alpha=0.3)
+    return figure
+
+
+def draw_divide(view: View) -> Figure:
+    names, moves = count_columns(view), list(view.rows["move"])
+    depth = view.result.job["depth"]
+    figure, panels = new_figure(f"{subject(view)}: depth {depth} by first move", len(names))
+    figure.set_figheight(max(3, 1.2 + 0.18 * len(moves)))
+    for axes, name in zip(panels, names):
+        axes.barh(moves, view.rows[name].astype(float))
+        axes.set_ylim(len(moves) - 0.4, -0.6)
+        axes.set_xlim(left=0)
+        label_axes(axes, name, "first move")
+    return figure

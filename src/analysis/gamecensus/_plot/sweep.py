@@ -1,0 +1,159 @@
+"""Pictures of a sweep: curves along one swept key, or maps over two."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import ListedColormap, LogNorm, Normalize
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from .._result import Table
+from .canvas import (
+    COLOURS,
+    GREY,
+    MARKERS,
+    MAX_PANELS,
+    add_legend,
+    dots,
+    label_axes,
+    new_figure,
+    whole_ticks,
+)
+from .captions import caption, split_keys, title
+from .view import View, ViewError, length
+
+MEANINGS = {"count": "P-positions", "last": "last square", "largest": "largest square"}
+# Rows that are not what they seem: the column, its value, and words for the legend.
+EXCEPTIONS = (("status", "limit", "reached max-terms"), ("formula", "differs", "formula differs"))
+
+Group = tuple[str, NDArray[np.intp]]
+
+
+def ranks(column: NDArray[Any]) -> NDArray[np.intp]:
+    return np.unique(column, return_inverse=True)[1]
+
+
+def spans_decades(values: NDArray[Any]) -> bool:
+    return bool(0 < 30 * float(values.min()) < values.max())
+
+
+def swept_keys(view: View, differing: list[str]) -> Table:
+    """The keys that tell rows apart. One that merely follows from earlier ones is left out."""
+    swept, seen = {}, np.zeros(length(view.rows), np.intp)
+    keys = {name: view.summary[name][view.rows["config"]] for name in differing}
+    keys |= {name: view.rows[name] for name in ("config", "piece") if name in view.rows}
+    for name, values in keys.items():
+        finer = ranks(seen * len(values) + ranks(values))
+        if finer.max() > seen.max():
+            swept[name], seen = values, finer
+    return swept
+
+
+def groups(keys: Table, count: int, most: int) -> list[Group]:
+    """The caption and rows of each combination of the keys; none if there are more than `most`."""
+    numbers = np.zeros(count, np.intp)
+    for values in keys.values():
+        numbers = ranks(numbers * count + ranks(values))
+    if numbers.max() >= most:
+        return []
+    members = [np.flatnonzero(numbers == number) for number in range(numbers.max() + 1)]
+    members.sort(key=lambda rows: int(rows[0]))
+    return [(caption({name: keys[name][rows[0]] for name in keys}), rows) for rows in members]
+
+
+class Sweep:
+    def __init__(self, view: View) -> None:
+        self.count = length(view.rows)
+        name = view.column or ("count" if "count" in view.rows else "terms")
+        self.values, self.meaning = view.values(name), MEANINGS.get(name, name)
+        if self.values.dtype == object:
+            raise ViewError(f"the column '{name}' is not a number, and cannot be drawn")
+        self.logarithmic = spans_decades(self.values)
+        column, word, self.exception = next(rule for rule in EXCEPTIONS if rule[0] in view.rows)
+        self.excepted = view.rows[column] == word
+
+        shared, differing = split_keys(view.summary, view.rows["config"])
+        self.title = title(f"{view.result.job['kind'].capitalize()} sweep", shared)
+        self.keys = swept_keys(view, differing)
+
+    def without(self, *names: str) -> Table:
+        return {name: values for name, values in self.keys.items() if name not in names}
+
+
+def draw_sweep(view: View) -> Figure:
+    sweep = Sweep(view)
+    numeric = [name for name, values in sweep.keys.items() if values.dtype != object]
+    numeric = [name for name in numeric if name != "piece"]
+    # The best axes apply to every row, and have the most values.
+    numeric.sort(key=lambda name: (-1 in sweep.keys[name], -len(np.unique(sweep.keys[name]))))
+    if numeric and (curves := groups(sweep.without(numeric[0]), sweep.count, len(COLOURS))):
+        return draw_curves(sweep, numeric[0], sweep.keys[numeric[0]], curves)
+    if len(numeric) > 1 and (maps := groups(sweep.without(*numeric[:2]), sweep.count, MAX_PANELS)):
+        return draw_maps(sweep, numeric[0], numeric[1], maps)
+    if not numeric and (bars := groups(sweep.keys, sweep.count, MAX_PANELS)):
+        return draw_bars(sweep, bars)
+    return draw_curves(sweep, "config", view.rows["config"], [("", np.arange(sweep.count))])
+
+
+def draw_curves(sweep: Sweep, key: str, x: NDArray[Any], curves: list[Group]) -> Figure:
+    figure, (axes,) = new_figure(sweep.title)
+    for (name, rows), marker in zip(curves, MARKERS):
+        rows = rows[~sweep.excepted[rows]]
+        style: dict[str, Any] = dots(sweep.count) | (
+            {"linestyle": "-", "linewidth": 1} if len(rows) <= 60 else {}
+        )
+        rows = rows[np.argsort(x[rows])]
+        axes.plot(x[rows], sweep.values[rows], marker=marker, label=name, **style)
+    if sweep.excepted.any():
+        places = x[sweep.excepted], sweep.values[sweep.excepted]
+        axes.plot(*places, "kx", label=sweep.exception, rasterized=dots(sweep.count)["rasterized"])
+    if len(curves) > 1 or sweep.excepted.any():
+        add_legend(axes, loc="upper left", bbox_to_anchor=(0, -0.13), frameon=False)
+    if sweep.logarithmic:
+        axes.set_yscale("log")
+    label_axes(axes, key, sweep.meaning)
+    axes.grid(alpha=0.3)
+    return figure
+
+
+def draw_bars(sweep: Sweep, bars: list[Group]) -> Figure:
+    figure, (axes,) = new_figure(sweep.title)
+    names = [
+        name + (f" ({sweep.exception})" if sweep.excepted[rows[0]] else "") for name, rows in bars
+    ]
+    axes.barh(names, [sweep.values[rows[0]] for _, rows in bars], log=sweep.logarithmic)
+    axes.set(xlabel=sweep.meaning, ylabel="configuration")
+    axes.invert_yaxis()
+    figure.set_figheight(max(3, 1.2 + 0.25 * len(bars)))
+    return figure
+
+
+def cell_edges(centres: NDArray[Any]) -> NDArray[Any]:
+    """Each cell reaches half way to its neighbours, so that unevenly swept keys leave no gaps."""
+    steps = np.diff(centres) if len(centres) > 1 else np.ones(1)
+    return np.append(
+        centres - np.append(steps[0], steps)[: len(centres)] / 2, centres[-1] + steps[-1] / 2
+    )
+
+
+def draw_maps(sweep: Sweep, x_key: str, y_key: str, maps: list[Group]) -> Figure:
+    figure, panels = new_figure(sweep.title, len(maps), square=True)
+    ordinary = sweep.values if sweep.excepted.all() else sweep.values[~sweep.excepted]
+    scale = (LogNorm if spans_decades(ordinary) else Normalize)(ordinary.min(), ordinary.max())
+    for axes, (name, rows) in zip(panels, maps):
+        xs, x = np.unique(sweep.keys[x_key][rows], return_inverse=True)
+        ys, y = np.unique(sweep.keys[y_key][rows], return_inverse=True)
+        edges = cell_edges(xs), cell_edges(ys)
+        values, excepted = np.full((2, len(ys), len(xs)), np.nan)
+        values[y, x] = sweep.values[rows]
+        excepted[y, x] = np.where(sweep.excepted[rows], 1, np.nan)
+        mesh = axes.pcolormesh(*edges, values, norm=scale, rasterized=True)
+        axes.pcolormesh(*edges, excepted, cmap=ListedColormap([GREY]), rasterized=True)
+        label_axes(axes, x_key, y_key, name)
+        axes.yaxis.set_major_locator(whole_ticks())
+    figure.colorbar(mesh, ax=panels, label=sweep.meaning, shrink=0.8 if len(maps) < 4 else 0.4)
+    if sweep.excepted.any():
+        figure.supxlabel(f"Grey: {sweep.exception}", fontsize="medium")
+    return figure
