@@ -13,6 +13,7 @@ endif()
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -3,13 +3,8 @@
 function(gamecensus_layer NAME)
   gamecensus_sources(sources "${CMAKE_CURRENT_SOURCE_DIR}/${NAME}")
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-  if(sources)
-    add_library(gamecensus_${NAME} STATIC ${sources})
-    target_link_libraries(gamecensus_${NAME} PUBLIC ${ARGN})
-  else()
-    add_library(gamecensus_${NAME} INTERFACE)
-    target_link_libraries(gamecensus_${NAME} INTERFACE ${ARGN})
-  endif()
+  add_library(gamecensus_${NAME} STATIC ${sources})
+  target_link_libraries(gamecensus_${NAME} PUBLIC ${ARGN})
 endfunction()
 
 set(generated "${PROJECT_BINARY_DIR}/generated")
@@ -41,11 +36,9 @@ target_link_options(gamecensus_library PRIVATE
 set_target_properties(gamecensus_library PROPERTIES OUTPUT_NAME gamecensus EXPORT_NAME gamecensus
                       VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c")
-  add_executable(gamecensus cli/main.c)
-  target_link_libraries(gamecensus PRIVATE gamecensus_cli)
-  set_target_properties(gamecensus PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-endif()
+add_executable(gamecensus cli/main.c)
+target_link_libraries(gamecensus PRIVATE gamecensus_cli)
+set_target_properties(gamecensus PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # The program finds its data relative to itself: here in the build tree, as it does once installed.
 set(data "${PROJECT_BINARY_DIR}/share/gamecensus")

@@ -1,0 +1,48 @@
+# A script that writes the man page OUTPUT from what PROGRAM prints for --help.
+
+function(read_help OUT)
+  execute_process(COMMAND "${PROGRAM}" ${ARGN} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  set(${OUT} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Headings end in a colon, and an entry is an indented label, two spaces or more, and its text.
+function(to_roff OUT text)
+  string(REPLACE "\\" "\\e" text "\n${text}")
+  string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  string(REGEX REPLACE "\n  ([^ \n]+( [^ \n]+)*)  +" "\n.TP\n\\\\fB\\1\\\\fR\n" text "${text}")
+  string(REGEX REPLACE "\nUsage: ([^\n]*)" "\n\\\\fB\\1\\\\fR" text "${text}")
+  string(REPLACE "\n\n" "\n.PP\n" text "${text}")
+  string(STRIP "${text}" text)
+  set(${OUT} "${text}" PARENT_SCOPE)
+endfunction()
+
+read_help(overview)
+string(REGEX MATCH "\nCommands:(\n  [^\n]*)+" listing "${overview}")
+string(REGEX MATCHALL "\n  [a-z]+" names "${listing}")
+string(REGEX REPLACE "(\n  [a-z-]+) " "\\1  " overview "${overview}")
+to_roff(DESCRIPTION "${overview}")
+
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  read_help(help ${name})
+  # Many commands take the same keys, which are listed where they first appear.
+  string(REGEX MATCHALL "\nKeys for [^\n]*:" headings "${help}")
+  foreach(heading IN LISTS headings)
+    string(FIND "${help}" "${heading}" start)
+    string(SUBSTRING "${help}" ${start} -1 rest)
+    string(REGEX MATCH "^\n[^\n]*(\n  [^\n]*)+" keys "${rest}")
+    string(MD5 id "${keys}")
+    if(first_${id})
+      string(REPLACE "${keys}" "${heading} as for ${first_${id}}." help "${help}")
+    else()
+      set(first_${id} ${name})
+    endif()
+  endforeach()
+  to_roff(section "${help}")
+  string(APPEND COMMANDS ".SS ${name}\n${section}\n")
+endforeach()
+
+string(STRIP "${COMMANDS}" COMMANDS)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/../packaging/gamecensus.1.in" "${OUTPUT}" @ONLY)
+file(TOUCH "${OUTPUT}")
