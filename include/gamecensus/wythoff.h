@@ -1,7 +1,8 @@
-/* The (s,t)-Wythoff games: see docs/wythoff.md for their rules.
+/* The (s,t)-Wythoff games, whose rules are in docs/wythoff.md.
  *
- * Any thread may make these calls. One that fails returns -1 and, unless `message_size` is 0,
- * writes the reason to `message`. */
+ * The calls keep no state, and may run on any number of threads. They return 0 on success.
+ * Otherwise they return 2 for a bad argument or 1 if memory ran out, and write the cause to
+ * `message`, which may be NULL if its size is 0. */
 #ifndef GAMECENSUS_WYTHOFF_H
 #define GAMECENSUS_WYTHOFF_H
 
@@ -18,19 +19,20 @@ typedef struct {
     const char *game, *play;
     int64_t s, t, k;
     const char *x_moves, *y_moves, *diagonal;
-} gamecensus_wythoff_rules;
+} GamecensusWythoffRules;
 
-/* Takes two heaps in decimal, of any length in a named game. Returns 0 if the player to move loses
- * (P) and 1 if that player wins (N). Sets *x_after and *y_after to the heaps after a winning move,
- * to be released with free, or to NULL if there is none. */
-int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *x, const char *y,
-                             char **x_after, char **y_after, char *message, size_t message_size);
+/* Takes two heaps in decimal, of any length in a named game. Sets *wins to 0 if the player to move
+ * loses (P) and to 1 if that player wins (N). Sets *x_after and *y_after to the heaps after a
+ * winning move, to be released with free, or to NULL if there is no such move. */
+int gamecensus_wythoff_query(const GamecensusWythoffRules *rules, const char *x, const char *y,
+                             int *wins, char **x_after, char **y_after, char *message,
+                             size_t message_size);
 
-/* Solves the positions with 0 <= x, y < size from the rules, and returns how many are P. Unless it
- * is NULL, `visit` is called with each of those, in order of x and then y. */
-int64_t gamecensus_wythoff_solve(const gamecensus_wythoff_rules *rules, int64_t size,
-                                 void (*visit)(void *context, int64_t x, int64_t y), void *context,
-                                 char *message, size_t message_size);
+/* Solves the positions with 0 <= x, y < size from the rules, and counts those that are P. Unless it
+ * is NULL, `visit` is called with each of them, in order of x and then y. */
+int gamecensus_wythoff_solve(const GamecensusWythoffRules *rules, int64_t size,
+                             void (*visit)(void *context, int64_t x, int64_t y), void *context,
+                             int64_t *count, char *message, size_t message_size);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,7 @@
 /* Outcomes and winning moves: small heaps against the solver, long ones against a numeration. */
+#include <string.h>
+
+#include "gamecensus/wythoff.h"
 #include "games/wythoff/pairs.h"
 #include "games/wythoff/query.h"
 #include "wythoff_testing.h"
@@ -184,12 +187,60 @@ static void test_long_pairs_against_square_roots(void **state)
     mpz_clears(n, a, expected, NULL);
 }
 
+static void test_public_query(void **state)
+{
+    (void)state;
+    GamecensusWythoffRules rules = {.s = 1, .t = 1};
+    char *x, *y, message[200];
+    int wins;
+    assert_int_equal(gamecensus_wythoff_query(&rules, "1e30", "3", &wins, &x, &y, NULL, 0), 0);
+    assert_true(wins);
+    assert_string_equal(x, "5");
+    assert_string_equal(y, "3");
+    free(x);
+    free(y);
+    assert_int_equal(gamecensus_wythoff_query(&rules, "5", "3", &wins, &x, &y, NULL, 0), 0);
+    assert_true(!wins && !x && !y);
+    rules.play = "misere";
+    assert_int_equal(gamecensus_wythoff_query(&rules, "0", "0", &wins, &x, &y, NULL, 0), 0);
+    assert_true(wins && !x && !y);
+    rules.game = "modular";
+    assert_int_equal(
+        gamecensus_wythoff_query(&rules, "1", "1", &wins, &x, &y, message, sizeof message), 2);
+    assert_non_null(strstr(message, "k must be from 1"));
+}
+
+static void append_position(void *context, int64_t x, int64_t y)
+{
+    char *digits = context;
+    digits += strlen(digits);
+    snprintf(digits, 4, "%c%c ", (char)('0' + x), (char)('0' + y));
+}
+
+static void test_public_solve(void **state)
+{
+    (void)state;
+    GamecensusWythoffRules rules = {"custom", NULL, 1, 1, 0, "even", "even", "restricted"};
+    char digits[100] = "", message[200];
+    int64_t count;
+    assert_int_equal(gamecensus_wythoff_solve(&rules, 5, append_position, digits, &count, NULL, 0),
+                     0);
+    assert_string_equal(digits, "00 01 10 11 24 34 42 43 ");
+    assert_int_equal(count, 8);
+    rules.game = "wyt";
+    assert_int_equal(
+        gamecensus_wythoff_solve(&rules, 5, NULL, NULL, &count, message, sizeof message), 2);
+    assert_non_null(strstr(message, "unknown game 'wyt'"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_small_heaps),
         cmocka_unit_test(test_long_heaps),
         cmocka_unit_test(test_long_pairs_against_square_roots),
+        cmocka_unit_test(test_public_query),
+        cmocka_unit_test(test_public_solve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -186,6 +186,34 @@ static void test_memory_running_out(void **state)
     }
 }
 
+/* A job that passes the check before its start must not run out of memory later. */
+static void test_named_games_keep_within_their_estimates(void **state)
+{
+    (void)state;
+    Random random = {7};
+    for (long i = 0; i < 200 * testing_effort(); i++) {
+        WythoffGame game = random_named_game(&random);
+        if (i % 4 == 0)
+            game.t = 1 + (int64_t)random_below(&random, i % 8 ? 500 : 50000);
+        WythoffSquare square = {.game = &game, .size = 1 + (int64_t)random_below(&random, 100000)};
+        square.memory = wythoff_fast.solve_cost(&game, square.size).memory;
+        Comparison comparison = {.visitor = {compare_column, square.size}};
+        int64_t count;
+        Error error;
+        if (!wythoff_fast.solve(&square, &comparison.visitor, &count, &error))
+            fail_msg("%s, size %" PRId64, describe(&game), square.size);
+        assert_true((double)count <= 1.5 * wythoff_estimate_count(&game, square.size) + 4);
+
+        game.misere = false;
+        square.size = 1 + (int64_t)random_below(&random, i % 16 ? 100 : 500);
+        square.memory = wythoff_fast.grundy_cost(&game, square.size).memory;
+        GrundyValue *values = alloc_zeroed((size_t)(square.size * square.size), sizeof *values);
+        if (!wythoff_fast.grundy(&square, values, &error))
+            fail_msg("%s, Grundy size %" PRId64, describe(&game), square.size);
+        free(values);
+    }
+}
+
 static void test_stopping(void **state)
 {
     (void)state;
@@ -252,6 +280,7 @@ int main(void)
         cmocka_unit_test(test_a_wrong_formula_is_caught_where_it_first_differs),
         cmocka_unit_test(test_grundy_values),
         cmocka_unit_test(test_memory_running_out),
+        cmocka_unit_test(test_named_games_keep_within_their_estimates),
         cmocka_unit_test(test_stopping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,7 +27,7 @@ static bool in_range(const char *key, int64_t value, int64_t max, Error *error)
            error_set(error, STATUS_USAGE, "%s must be from 1 to %" PRId64, key, max);
 }
 
-static bool read_rules(const gamecensus_wythoff_rules *rules, WythoffGame *game, Error *error)
+static bool read_rules(const GamecensusWythoffRules *rules, WythoffGame *game, Error *error)
 {
     int name, misere, restricted;
     if (!choose("game", rules->game, wythoff_names, &name, error) ||
@@ -49,7 +49,7 @@ static bool read_rules(const gamecensus_wythoff_rules *rules, WythoffGame *game,
 static int failure(const Error *error, char *message, size_t message_size)
 {
     snprintf(message, message_size, "%s", error->message);
-    return -1;
+    return (int)error->status;
 }
 
 static char *decimal(const mpz_t heap)
@@ -57,8 +57,9 @@ static char *decimal(const mpz_t heap)
     return mpz_get_str(alloc_zeroed(mpz_sizeinbase(heap, 10) + 2, 1), 10, heap);
 }
 
-int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *x, const char *y,
-                             char **x_after, char **y_after, char *message, size_t message_size)
+int gamecensus_wythoff_query(const GamecensusWythoffRules *rules, const char *x, const char *y,
+                             int *wins, char **x_after, char **y_after, char *message,
+                             size_t message_size)
 {
     WythoffGame game;
     WythoffOutcome outcome;
@@ -68,10 +69,11 @@ int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *
     bool ok = read_rules(rules, &game, &error) && heap_parse(x, long_x, &error) &&
               heap_parse(y, long_y, &error) &&
               wythoff_query(&game, long_x, long_y, &outcome, &error);
+    *wins = ok && outcome != WYTHOFF_P;
     *x_after = ok && outcome == WYTHOFF_N ? decimal(long_x) : NULL;
     *y_after = ok && outcome == WYTHOFF_N ? decimal(long_y) : NULL;
     mpz_clears(long_x, long_y, NULL);
-    return ok ? outcome != WYTHOFF_P : failure(&error, message, message_size);
+    return ok ? 0 : failure(&error, message, message_size);
 }
 
 typedef struct {
@@ -91,17 +93,16 @@ static bool relay_column(WythoffVisitor *visitor, const WythoffColumn *column, E
     return true;
 }
 
-int64_t gamecensus_wythoff_solve(const gamecensus_wythoff_rules *rules, int64_t size,
-                                 void (*visit)(void *context, int64_t x, int64_t y), void *context,
-                                 char *message, size_t message_size)
+int gamecensus_wythoff_solve(const GamecensusWythoffRules *rules, int64_t size,
+                             void (*visit)(void *context, int64_t x, int64_t y), void *context,
+                             int64_t *count, char *message, size_t message_size)
 {
     WythoffGame game;
     WythoffSquare square = {.game = &game, .size = size, .memory = UINT64_MAX};
     Relay relay = {{relay_column, visit ? size : 0}, visit, context};
     Error error;
-    int64_t count;
     if (read_rules(rules, &game, &error) && in_range("size", size, WYTHOFF_MAX_SIZE, &error) &&
-        wythoff_fast.solve(&square, &relay.visitor, &count, &error))
-        return count;
+        wythoff_fast.solve(&square, &relay.visitor, count, &error))
+        return 0;
     return failure(&error, message, message_size);
 }

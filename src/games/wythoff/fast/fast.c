@@ -95,8 +95,10 @@ static WythoffCost fast_solve_cost(const WythoffGame *game, int64_t size)
 {
     Grid grid = grid_of(game, size);
     double count = wythoff_estimate_count(game, size) / (double)(grid.unit * grid.unit);
-    /* Unless a lane attacks itself, one column can hold half the rows, in a list or two. */
-    uint64_t lists = game->y_moves.residues[0] ? 6 * (uint64_t)size : 0;
+    /* Unless a lane attacks itself, one column can hold half the rows, in a few lists. */
+    uint64_t lists = game->y_moves.residues[0] ? (grid.banded ? 9 : 3) * (uint64_t)size : 0;
+    /* Attackers stay young for t columns, and about size / t of them lie far apart. */
+    lists += 256 * (uint64_t)sqrt((double)size);
     return (WythoffCost){pass_seconds(&grid, count), board_bytes(&grid, false) + lists + 4096};
 }
 

@@ -1,0 +1,58 @@
+"""The query command."""
+
+import math
+
+import pytest
+from harness import run
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        ("3 5", "P"),
+        ("0 0", "P"),
+        ("10 3", "N 5 3"),
+        ("165580140 267914295", "P"),  # where a double says otherwise
+        ("1e30 1_000", "N 618 1000"),
+        ("--play misere 0 0", "N"),
+        ("--play misere 2 2", "P"),
+        ("--play misere --game modular --k 5 4 4", "N"),
+        ("--game modular --k 10 --t 11 14 99", "N 14 39"),
+        ("--game odd-odd-nim 1_000_000_000_000_000_000_000 0", "P"),
+        ("--game custom --x-moves even --y-moves 2mod3 --diagonal restricted 3 1", "N 1 1"),
+        ("--game custom --x-moves 3mod4 --y-moves even --play misere 2 0", "N"),
+        ("--game custom 18541 30000", "P"),
+    ],
+)
+def test_answers(arguments, answer):
+    assert run("query", *arguments.split()).stdout == answer + "\n"
+
+
+def test_heaps_of_a_thousand_digits():
+    n = 7**1183
+    a = (n + math.isqrt(5 * n * n)) // 2
+    assert run("query", a, a + n).stdout == "P\n"
+    assert run("query", a + n + 12345, a + 12345).stdout.split()[0] == "N"
+    assert run("query", 2 * a, a).stdout == f"N {a + n} {a}\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("3", "X Y"),
+        ("3 -5", "'-5' is not a heap"),
+        ("3 1.5", "not a heap"),
+        ("3 1,000", "not a heap"),
+        ("007 3", "leading zero"),
+        ("1e9999999 3", "limit is 1000000"),
+        ("--s 0 3 5", "at least 1"),
+        ("--s 1..2 3 5", "one value"),
+        ("--k 2 3 5", "only to the game 'modular'"),
+        ("--size 10 3 5", "size"),
+        ("--game custom 30001 5", "limited to 30000"),
+    ],
+)
+def test_refusals(arguments, message):
+    done = run("query", *arguments.split(), status=2)
+    assert message in done.stderr
+    assert not done.stdout
