@@ -42,7 +42,8 @@ quit() {
 
 # Prints one field of Slurm's record of this job.
 job_field() {
-    squeue --noheader --states=all --jobs="$job_id" --Format="$1:4096" | sed 's/ *$//'
+    SLURM_TIME_FORMAT=%s squeue --noheader --states=all --jobs="$job_id" --Format="$1:4096" |
+        sed 's/ *$//'
 }
 
 # Slurm runs a copy of this script, so the checkout or installation is found through the original.
@@ -118,8 +119,12 @@ choose_launcher() {
     srun)
         # srun inherits neither the cores of a task nor, at some sites, the environment.
         launcher=(srun "--mpi=${GAMECENSUS_SRUN_MPI:-pmix}" --kill-on-bad-exit --export=ALL
-            "--ntasks=$ranks" ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"}
-            ${SLURM_MEM_PER_NODE:+"--mem=$SLURM_MEM_PER_NODE"})
+            "--ntasks=$ranks" ${SLURM_MEM_PER_NODE:+"--mem=$SLURM_MEM_PER_NODE"})
+        if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then
+            launcher+=("--cpus-per-task=$SLURM_CPUS_PER_TASK")
+        else
+            launcher+=(--cpu-bind=none) # or some sites bind a whole node's rank to one core
+        fi
         ;;
     mpirun) launcher=(mpirun --bind-to none -n "$ranks") ;;
     *) quit 2 "GAMECENSUS_LAUNCHER is '$choice': it must be srun or mpirun" ;;
@@ -170,36 +175,58 @@ ask_to_stop() {
     [[ -z $child ]] || kill -USR1 "$child" 2>/dev/null
 }
 
+# Sets `ending` to why Slurm is ending this job, if it is. The program can exit before this shell
+# hears of a scancel, so the signals alone cannot tell.
+read_ending() {
+    local preempted_at ended_at
+    preempted_at=$(job_field PreemptTime) ended_at=$(job_field EndTime)
+    ending=
+    if [[ $(job_field State) =~ ^(RUNNING|)$ ]]; then
+        $terminated && ending=cancelled
+        [[ $preempted_at == [0-9]* ]] && ending=preempted # with a grace time
+    elif [[ $(job_field Reason) == TimeLimit ]]; then
+        ending=timeout
+    elif [[ $preempted_at$ended_at =~ ^[0-9]+$ ]] && ((ended_at - preempted_at <= 1)); then
+        ending=preempted # and Slurm will not requeue it
+    else
+        ending=cancelled # or requeued by Slurm
+    fi
+}
+
+# A job that Slurm ends does not count as a success, whatever it exits with.
+release_next_link() {
+    local own=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID} next dependency
+    while read -r next dependency; do
+        if [[ $dependency =~ ^afterok:$own([^0-9]|$) ]]; then
+            scontrol update "JobId=$next" "Dependency=afterany:$own"
+        fi
+    done < <(squeue --noheader --me --states=pending --format='%F %E')
+}
+
 # Decides what follows an attempt that left the file unfinished, and exits.
 carry_on() {
-    local units_before=$1 units preempted=false
+    local units_before=$1 units ending
     units=$(file_status units_done)
-
-    # The program can end before this shell hears of a scancel, so Slurm has the last word.
-    if [[ $(job_field State) =~ ^(RUNNING|)$ ]]; then
-        [[ $(job_field PreemptTime) == *[0-9]* ]] && preempted=true
-        $terminated && ! $preempted && quit 75 "terminated; $file keeps its checkpoints"
-    elif [[ $(job_field Reason) == TimeLimit ]]; then
-        warned=true
-    else
-        quit 75 "cancelled or preempted; $file keeps its checkpoints"
-    fi
+    read_ending
+    [[ $ending != cancelled ]] || quit 75 "ended by Slurm; $file keeps its checkpoints"
 
     # Once asked to stop, a launcher may report anything but the program's own errors.
     case $status in
     75) ;;
     1 | 2 | 3) quit "$status" "failed with exit status $status" ;;
-    *) $warned || $preempted || quit $((status ? status : 1)) "failed with exit status $status" ;;
+    *) $warned || [[ $ending ]] || quit $((status ? status : 1)) "failed with exit status $status" ;;
     esac
-    if ((${units:-0} <= units_before)) && ! $preempted; then
+    if ((${units:-0} <= units_before)) && [[ $ending != preempted ]]; then
         quit 1 "no progress: this attempt finished no unit of $file." \
             "Allow more time, or start a new file with a larger 'units'"
     fi
 
-    say "stopped with $units units done"
+    say "stopped with ${units:-0} units done${ending:+ ($ending)}"
     if [[ -n $link ]]; then
-        ((${link%/*} < ${link#*/})) && quit 0 "the next job of the chain goes on"
-        quit 75 "the chain ended before $file was finished: submit it again"
+        ((${link%/*} < ${link#*/})) ||
+            quit 75 "the chain ended before $file was finished: submit it again"
+        [[ -z $ending ]] || release_next_link
+        quit 0 "the next job of the chain goes on"
     fi
     ((${SLURM_RESTART_COUNT:-0} < max_requeues)) ||
         quit 75 "requeued $max_requeues times, which is GAMECENSUS_MAX_REQUEUES: submit it again"

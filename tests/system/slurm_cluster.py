@@ -49,6 +49,7 @@ PartitionName=DEFAULT Nodes=n1,n2 MaxTime=60 State=UP
 PartitionName=compute Default=YES PriorityTier=2 PreemptMode=OFF
 PartitionName=preemptible PriorityTier=1
 PartitionName=graceful PriorityTier=1 GraceTime=60
+PartitionName=cancelling PriorityTier=1 PreemptMode=CANCEL
 """
 
 # Slurm cannot resolve 127.0.0.1 on a host whose only address it is, hence the veth pair.

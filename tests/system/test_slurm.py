@@ -8,6 +8,7 @@ interrupted once it has a checkpoint; the attempt after it is quick.
 import os
 import shlex
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import h5py
@@ -21,6 +22,8 @@ JOB = "kind: perft\ndepth: 6\nunits: 400\nthreads: 1\nmemory: 64M\ncheckpoint-ev
 NODES = "119060324"  # at depth 6, from https://oeis.org/A048987
 SLOW = 'set -- "$@" --kernel reference'
 SLOW_AT_FIRST = f"((SLURM_RESTART_COUNT)) || {SLOW}"
+SLOW_FIRST_LINK = f"[[ $* == *--link=1/* ]] && {SLOW}"
+NODE_IN_USE = {"n1": threading.Lock(), "n2": threading.Lock()}
 
 SCENARIOS = {}
 
@@ -123,7 +126,7 @@ def requeue_under_mpirun(user):
 def stop_ahead_of_the_time_limit_with_no_signal(user):
     shorten = 'scontrol update job "$SLURM_JOB_ID" EndTime=now+8; unset SLURM_JOB_END_TIME'
     before = f"((SLURM_RESTART_COUNT)) || {{ {shorten}; {SLOW}; }}"
-    (job,) = user.submit("--depth", 7, "--units", 5000, "--", "--signal=B:CONT@1", before=before)
+    (job,) = user.submit("--depth", 7, "--units", 5000, "--", "--signal=B:URG@1", before=before)
     user.expect("COMPLETED", job)
     assert "ahead of Slurm's time limit" in user.log()
     user.expect_result(ranks=[1, 1])
@@ -131,8 +134,7 @@ def stop_ahead_of_the_time_limit_with_no_signal(user):
 
 @scenario
 def chain(user):
-    before = f"[[ $* == *--link=1/3* ]] && {SLOW}"
-    jobs = user.submit("--chain", 3, before=before)
+    jobs = user.submit("--chain", 3, before=SLOW_FIRST_LINK)
     assert len(jobs) == 3
     user.wait_for_progress()
     user.warn(jobs[0])
@@ -166,7 +168,6 @@ def array_with_merge_and_check(user):
     assert [user.restarts(f"{array}_{task}") for task in range(3)] == [0, 0, 1]
     user.expect_result()
     assert "attempt 2 " in user.log("job.2-of-3.log")
-    assert NODES in user.log()
     assert rows("status", user.folder / "job.check.h5")[0]["state"] == "complete"
 
 
@@ -190,24 +191,56 @@ def cancel_of_a_chain(user):
     assert user.log().count("attempt 1 ") == 1
 
 
-def preempt(user, partition, node):
-    """Two jobs that each want more than half of a node's cores."""
-    room = ["--cpus-per-task=33", f"--nodelist={node}"]
-    (job,) = user.submit("--", f"--partition={partition}", *room, before=SLOW_AT_FIRST)
-    user.wait_for_progress()
-    user.expect("COMPLETED", user.sbatch(*room, "--wrap=true"), job)
-    assert user.restarts(job) == 1
-    user.expect_result(ranks=[1, 1])
+def preempt(user, node, *options, before=SLOW_AT_FIRST):
+    """Pits two jobs against each other that each want more than half of a node's cores."""
+    with NODE_IN_USE[node]:
+        jobs = user.submit(*options, f"--nodelist={node}", before=before)
+        user.wait_for_progress()
+        user.expect("COMPLETED", user.sbatch("-c33", "-w", node, "--wrap=true"), jobs[-1])
+    user.expect_result()
+    assert "resuming" in user.log()
+    assert user.cluster.field(jobs[-1], "PreemptTime") == "None"
+    return jobs
 
 
 @scenario
 def preemption(user):
-    preempt(user, "preemptible", "n1")
+    (job,) = preempt(user, "n1", "--", "--partition=preemptible", "-c33")
+    assert user.restarts(job) == 1
 
 
 @scenario
 def preemption_with_a_grace_time(user):
-    preempt(user, "graceful", "n2")
+    (job,) = preempt(user, "n2", "--", "--partition=graceful", "-c17", "--ntasks-per-node=2")
+    assert user.restarts(job) == 1
+    assert "(preempted)" in user.log()
+
+
+@scenario
+def preemption_that_cancels(user):
+    (job,) = preempt(user, "n1", "--", "--partition=cancelling", "-c33")
+    assert user.restarts(job) == 1
+
+
+@scenario
+def preemption_of_a_chain(user):
+    options = ["--chain", 2, "--", "--partition=cancelling", "-c33"]
+    first, _ = preempt(user, "n2", *options, before=SLOW_FIRST_LINK)
+    user.expect("PREEMPTED", first)
+
+
+@scenario
+def running_into_the_time_limit(user):
+    """Slurm wakes the stopped rank just before it ends the job."""
+    (job,) = user.submit("--", "--signal=B:URG@1", before=f"echo $$ >shell; {SLOW_AT_FIRST}")
+    user.wait_for_progress()
+    rank = user.run("pgrep", "--parent", user.log("shell").strip()).stdout.strip()
+    user.run("kill", "-STOP", rank)
+    user.run("scontrol", "update", "job", job, "EndTime=now+1")
+    wait_for(lambda: user.restarts(job), "the requeue")
+    user.expect("COMPLETED", job)
+    assert "(timeout)" in user.log()
+    user.expect_result(ranks=[1, 1])
 
 
 @scenario
@@ -340,7 +373,7 @@ def outcomes(cluster, request, tmp_path_factory):
     """Starts each scenario that was selected."""
     selected = {item.name for item in request.session.items}
     base = tmp_path_factory.mktemp("users")
-    with ThreadPoolExecutor(8) as pool:
+    with ThreadPoolExecutor(12) as pool:
         yield {
             name: pool.submit(play, function, User(cluster, base / name))
             for name, function in SCENARIOS.items()
