@@ -277,7 +277,7 @@ static void a_walk_ends_before_its_labels_overflow(void **state)
 static void the_public_calls_walk_and_refuse(void **state)
 {
     (void)state;
-    GamecensusWalk walk;
+    gamecensus_walk_end walk;
     int64_t squares[4];
     char message[200];
     assert_int_equal(gamecensus_walk("spiral", 1, 2, 1, INT64_MAX, NULL, &walk, NULL, 0), 0);

@@ -41,7 +41,7 @@ static bool store_square(void *squares, const WalkTerm *term, Error *error)
 }
 
 int gamecensus_walk(const char *board, int64_t m, int64_t n, int64_t start, int64_t max_terms,
-                    int64_t *squares, GamecensusWalk *walk, char *message, size_t message_size)
+                    int64_t *squares, gamecensus_walk_end *walk, char *message, size_t message_size)
 {
     WalkRules rules = {
         .leaper_m = m,
@@ -61,7 +61,7 @@ int gamecensus_walk(const char *board, int64_t m, int64_t n, int64_t start, int6
         snprintf(message, message_size, "%s", error.message);
         return (int)error.status;
     }
-    *walk = (GamecensusWalk){result.merged.terms, result.merged.last, result.largest,
+    *walk = (gamecensus_walk_end){result.merged.terms, result.merged.last, result.largest,
                              result.merged.status == WALK_TRAPPED};
     return 0;
 }
