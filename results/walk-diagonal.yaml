@@ -3,5 +3,5 @@
 kind: walk
 board: diagonal
 leaper: 1:1..1000
-max-terms: 1e8
+max-terms: 1e7
 assume-infinite: 1,3

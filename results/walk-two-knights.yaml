@@ -5,5 +5,5 @@ board: diagonal
 leaper: 1:2..1000
 pieces: 2
 stop: first
-max-terms: 1e8
+max-terms: 1e7
 assume-infinite: 3

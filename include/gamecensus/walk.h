@@ -27,7 +27,8 @@ typedef struct {
  * of the machine's memory or a label could overflow, and writes the cause to `message`, which may
  * be NULL if its size is 0. */
 int gamecensus_walk(const char *board, int64_t m, int64_t n, int64_t start, int64_t max_terms,
-                    int64_t *squares, gamecensus_walk_end *walk, char *message, size_t message_size);
+                    int64_t *squares, gamecensus_walk_end *walk, char *message,
+                    size_t message_size);
 
 /* The label of the square (x, y). It is -1 for an unknown board, off the board, and where x or y
  * is beyond +-10^9. */

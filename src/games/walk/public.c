@@ -62,7 +62,7 @@ int gamecensus_walk(const char *board, int64_t m, int64_t n, int64_t start, int6
         return (int)error.status;
     }
     *walk = (gamecensus_walk_end){result.merged.terms, result.merged.last, result.largest,
-                             result.merged.status == WALK_TRAPPED};
+                                  result.merged.status == WALK_TRAPPED};
     return 0;
 }
 

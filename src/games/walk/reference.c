@@ -1,5 +1,6 @@
 /* The rules played literally, as a check on the fast walker. It has its own label formulas, side
- * by side as docs/walks.md gives them, and it counts visits by label, knowing nothing of tiles. */
+ * by side as docs/walks.md gives them, it weighs all eight leaps, and it keeps its own count of
+ * visits. */
 #include <inttypes.h>
 
 #include "base/random.h"
@@ -54,59 +55,74 @@ static int64_t literal_label(WalkBoard board, Point point)
     return d * (d + 1) / 2 + 1 + (board == BOARD_ZIGZAG && d % 2 == 1 ? x : y);
 }
 
-/* The visits of each label: a hash table whose entries each hold a run of labels. */
-enum { RUN_LENGTH = 8 };
+/* A plain count of the visits to each square, in a hash table. So that walks of real length fit in
+ * memory, an entry holds a patch of neighbouring squares. */
+enum { PATCH_SIDE = 4 };
 
 typedef struct {
-    int64_t number; /* label / RUN_LENGTH + 1, or 0 in a free entry */
-    uint16_t visits[RUN_LENGTH];
-} LabelRun;
+    uint64_t number; /* 0 in a free entry */
+    uint16_t visits[PATCH_SIDE][PATCH_SIDE];
+} Patch;
 
 typedef struct {
-    LabelRun *runs;
+    Patch *patches;
     size_t capacity, count;
 } Tally;
 
-/* The entry with this number, or the free one where it belongs. */
-static LabelRun *tally_find(const Tally *tally, int64_t number)
+/* A coordinate that a piece can see, as a positive number below 2^32. */
+static uint64_t positive(int64_t coordinate)
 {
-    size_t i = random_below(&(Random){(uint64_t)number}, tally->capacity);
-    while (tally->runs[i].number && tally->runs[i].number != number)
-        i = (i + 1) % tally->capacity;
-    return &tally->runs[i];
+    return (uint64_t)(coordinate + 2 * (int64_t)BOARD_REACH);
+}
+
+static uint64_t patch_number(Point point)
+{
+    return positive(point.x) / PATCH_SIDE << 32 | positive(point.y) / PATCH_SIDE;
+}
+
+static uint16_t *patch_visits(Patch *patch, Point point)
+{
+    return &patch->visits[positive(point.x) % PATCH_SIDE][positive(point.y) % PATCH_SIDE];
+}
+
+/* The entry with this number, or the free one where it belongs. */
+static Patch *tally_find(const Tally *tally, uint64_t number)
+{
+    size_t i = random_below(&(Random){number}, tally->capacity);
+    while (tally->patches[i].number && tally->patches[i].number != number)
+        i = i + 1 < tally->capacity ? i + 1 : 0;
+    return &tally->patches[i];
 }
 
 static bool tally_grow(Tally *tally, uint64_t memory)
 {
     Tally grown = {.capacity = tally->capacity * 3 / 2 + 64, .count = tally->count};
-    if ((tally->capacity + grown.capacity) * sizeof(LabelRun) > memory)
+    if ((tally->capacity + grown.capacity) * sizeof(Patch) > memory)
         return false;
-    grown.runs = calloc(grown.capacity, sizeof(LabelRun));
-    if (!grown.runs)
+    grown.patches = calloc(grown.capacity, sizeof(Patch));
+    if (!grown.patches)
         return false;
     for (size_t i = 0; i < tally->capacity; i++)
-        if (tally->runs[i].number)
-            *tally_find(&grown, tally->runs[i].number) = tally->runs[i];
-    free(tally->runs);
+        if (tally->patches[i].number)
+            *tally_find(&grown, tally->patches[i].number) = tally->patches[i];
+    free(tally->patches);
     *tally = grown;
     return true;
 }
 
-static int64_t tally_get(const Tally *tally, int64_t label)
+static int64_t tally_get(const Tally *tally, Point point)
 {
-    if (tally->count == 0)
-        return 0;
-    return tally_find(tally, label / RUN_LENGTH + 1)->visits[label % RUN_LENGTH];
+    return tally->count ? *patch_visits(tally_find(tally, patch_number(point)), point) : 0;
 }
 
-static bool tally_add(Tally *tally, int64_t label, uint64_t memory)
+static bool tally_add(Tally *tally, Point point, uint64_t memory)
 {
     if (tally->count >= tally->capacity * 3 / 4 && !tally_grow(tally, memory))
         return false;
-    LabelRun *run = tally_find(tally, label / RUN_LENGTH + 1);
-    tally->count += run->number == 0;
-    run->number = label / RUN_LENGTH + 1;
-    run->visits[label % RUN_LENGTH]++;
+    Patch *patch = tally_find(tally, patch_number(point));
+    tally->count += patch->number == 0;
+    patch->number = patch_number(point);
+    ++*patch_visits(patch, point);
     return true;
 }
 
@@ -153,7 +169,7 @@ static Option best_option(const Game *game, int piece)
     Option best = {.label = OFF_BOARD};
     for (int i = 0; i < 8; i++) {
         Option option = option_at(rules, (Point){from.x + leaps[i].x, from.y + leaps[i].y});
-        if (option.label == OFF_BOARD || tally_get(&game->tally, option.label) == rules->visits)
+        if (option.label == OFF_BOARD || tally_get(&game->tally, option.point) == rules->visits)
             continue;
         if (best.label == OFF_BOARD || option_precedes(&option, &best))
             best = option;
@@ -174,7 +190,7 @@ static bool add_term(Game *game, int piece, const Option *square, Error *error)
     WalkEnd *merged = &game->result->merged;
     if (!board_within_reach(square->point))
         return walk_fail_reach(merged->terms, error);
-    if (!tally_add(&game->tally, square->label, means->memory))
+    if (!tally_add(&game->tally, square->point, means->memory))
         return walk_fail_memory(game->rules, means->memory, merged->terms, error);
     merged->terms++;
     merged->last = square->label;
@@ -194,7 +210,7 @@ static bool place_pieces(Game *game, Error *error)
             return error_set(error, STATUS_MISMATCH, "the walkers differ on where %" PRId64 " lies",
                              rules->starts[piece]);
         stand_on(game, piece, &start);
-        if (tally_get(&game->tally, start.label) == 0 && !add_term(game, piece, &start, error))
+        if (tally_get(&game->tally, start.point) == 0 && !add_term(game, piece, &start, error))
             return false;
     }
     return true;
@@ -235,6 +251,6 @@ bool walk_reference(const WalkRules *rules, const WalkMeans *means, WalkResult *
     *result = (WalkResult){.first_trapped = -1}; /* every status starts as WALK_LIMIT */
     Game game = {.rules = rules, .means = means, .result = result};
     bool ok = place_pieces(&game, error) && play(&game, error);
-    free(game.tally.runs);
+    free(game.tally.patches);
     return ok;
 }
