@@ -1,6 +1,7 @@
 /* Sizes and durations, read and written. */
 #include "base/parse.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,8 +33,8 @@ static const Measure time_measures[] = {
     {NULL, 0},
 };
 
-/* Reads a number and its measure from folded text, in which 1_000 has become 1-000. Returns the
- * measure, or NULL if either is missing. */
+/* Reads a number and its measure in any letter case. Returns the measure, or NULL if either is
+ * missing. */
 static const Measure *term_read(const char **text, const Measure *measures, double *amount)
 {
     const char *at = *text;
@@ -41,31 +42,33 @@ static const Measure *term_read(const char **text, const Measure *measures, doub
     size_t length = 0;
     for (; *at && strchr(DIGITS ".", *at) && length + 1 < sizeof number; at++) {
         number[length++] = *at;
-        at += at[1] == '-' && strspn(at + 2, DIGITS) == 3;
+        at += at[1] == '_' && isdigit((unsigned char)at[2]);
     }
     number[length] = '\0';
     char *end;
     *amount = strtod(number, &end);
     at += strspn(at, " ");
-    size_t letters = strspn(at, "abcdefghijklmnopqrstuvwxyz");
+    size_t letters = 0;
+    while (isalpha((unsigned char)at[letters]))
+        letters++;
     if (!length || *end || !letters || letters + 3 > sizeof name)
         return NULL;
     snprintf(name, sizeof name, " %.*s ", (int)letters, at);
     *text = at + letters + strspn(at + letters, " ");
     for (; measures->names; measures++)
-        if (strstr(measures->names, name))
+        if (strcasestr(measures->names, name))
             return measures;
     return NULL;
 }
 
 bool parse_size(const char *text, uint64_t *bytes, Error *error)
 {
-    char *folded = word_fold(text);
-    const char *at = folded;
+    char *trimmed = word_trim(text, strlen(text));
+    const char *at = trimmed;
     double amount;
     const Measure *measure = term_read(&at, size_measures, &amount);
     bool whole = measure && !*at;
-    free(folded);
+    free(trimmed);
     if (!whole)
         return error_set(error, STATUS_USAGE,
                          "'%.80s' is not a size: it needs a number and a unit, as in 512M or 4G",
@@ -116,16 +119,16 @@ static bool clock_read(const char *text, double *seconds)
     return true;
 }
 
-static bool duration_read(const char *folded, const char *text, double *seconds, Error *error)
+static bool duration_read(const char *trimmed, const char *text, double *seconds, Error *error)
 {
-    const char *at = folded;
+    const char *at = trimmed;
     double first, second;
     if (field_read(&at, ':', &first) && field_read(&at, '\0', &second))
         return error_set(error, STATUS_USAGE,
                          "'%.80s' is ambiguous: it could be hours or minutes. Write %.9gh%02.0fm or "
                          "%.9gm%02.0fs",
                          text, first, second, first, second);
-    if (!terms_read(folded, seconds) && !clock_read(folded, seconds))
+    if (!terms_read(trimmed, seconds) && !clock_read(trimmed, seconds))
         return error_set(error, STATUS_USAGE,
                          "'%.80s' is not a duration: it needs a unit, as in 45s, 90m or 1h30m, or "
                          "the form [D-]HH:MM:SS",
@@ -138,9 +141,9 @@ static bool duration_read(const char *folded, const char *text, double *seconds,
 
 bool parse_duration(const char *text, double *seconds, Error *error)
 {
-    char *folded = word_fold(text);
-    bool read = duration_read(folded, text, seconds, error);
-    free(folded);
+    char *trimmed = word_trim(text, strlen(text));
+    bool read = duration_read(trimmed, text, seconds, error);
+    free(trimmed);
     return read;
 }
 

@@ -77,6 +77,8 @@ static bool read_condition(const View *view, const char *text, Condition *condit
         return false;
     if (condition->field.column->type == COLUMN_INTEGER)
         return parse_integer(value, INT64_MIN, INT64_MAX, &condition->integer, error);
+    if (condition->field.column->type == COLUMN_COUNT && value[strspn(value, "0123456789")])
+        return error_set(error, STATUS_USAGE, "'%.80s' is not a count; write its digits", value);
     condition->text = alloc_printf("%s", value);
     return true;
 }
@@ -139,6 +141,19 @@ static bool choose_antidiagonals(const Job *job, View *view, Error *error)
     return job_blame(job, "order", error);
 }
 
+static bool refuse_without_index(const Kind *kind, const View *view, Error *error)
+{
+    error_format(error, STATUS_USAGE,
+                 "a sequence needs an index, but the table %s has no column n and the job does not "
+                 "sweep exactly one key; give --index",
+                 view->table->name);
+    for (size_t i = 0; i < kind->table_count; i++)
+        if (column_named(&kind->tables[i], "n"))
+            error_format(error, STATUS_USAGE, "%s, or --table %s", error->message,
+                         kind->tables[i].name);
+    return false;
+}
+
 /* A sequence must have an index. Another format uses it, where there is one, to obey `to`. */
 static bool choose_index(const Job *job, const Setup *setup, View *view, Error *error)
 {
@@ -148,11 +163,7 @@ static bool choose_index(const Job *job, const Setup *setup, View *view, Error *
     if (!name && job_kind(job)->swept_column)
         name = job_kind(job)->swept_column(setup);
     if (!name)
-        return !job_prints_sequence(job) ||
-               error_set(error, STATUS_USAGE,
-                         "a sequence needs an index, but the table %s has no column n and the job "
-                         "does not sweep exactly one key; give --index or another --table",
-                         view->table->name);
+        return !job_prints_sequence(job) || refuse_without_index(job_kind(job), view, error);
     if (!find_field(view, name, &view->index, error))
         return job_blame(job, "index", error);
     if (view->index.column->type == COLUMN_INTEGER)

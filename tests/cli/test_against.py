@@ -1,0 +1,109 @@
+"""verify --against: b-files as people save them, and the rows that two results share."""
+
+from pathlib import Path
+
+import pytest
+from harness import run
+
+CLEAN = "0 -20\n1 -1\n2 379\n3 8881\n"
+
+
+@pytest.fixture
+def against():
+    run("perft", "--depth", 3, "--add", -21, "-o", "f.h5")
+
+    def compare(text, *flags, status=0):
+        Path("b.txt").write_bytes(text if isinstance(text, bytes) else text.encode())
+        done = run("verify", "f.h5", "--against", "b.txt", *flags, status=status)
+        return done.stderr if status else done.stdout
+
+    return compare
+
+
+def test_every_form_of_a_b_file_is_read_whole(against):
+    forms = [
+        CLEAN,
+        "# A title, with é\n\n" + CLEAN.replace("\n", " # note\n\n") + "#" * 100_000,
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(" ", "\t"),
+        "  " + CLEAN.replace(" ", " \u00a0 ").replace("\n", " \n "),
+        "\ufeff" + CLEAN.replace("-", "\u2212").rstrip(),
+        CLEAN.replace("379", "+0379"),
+    ]
+    for form in forms:
+        assert "on 4 of its 4 terms" in against(form), form[:80]
+
+
+def test_terms_are_compared_by_index(against):
+    assert "a(2) to a(3)" in against("2 379\n3 8881\n4 " + "9" * 1000 + "\n")
+    assert "a(-1) to a(0)" in against("-2 5\n-1 1\n0 20\n", "--shift", -1, "--add", 0)
+
+
+def test_the_first_mismatch_gives_both_values(against):
+    message = against(CLEAN.replace("379", "37").replace("8881", "1"), status=3)
+    assert "a(2) = 379 in f.h5, but 37 in b.txt:3" in message
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0 -20\r\n\r\n2 379\r\n", "b.txt:3: a gap"),
+        (CLEAN + "4 1\n6 1\n", "b.txt:6: a gap"),
+        ("0 -20\n0 -20\n", "b.txt:2: an index out of turn"),
+        ("4 197260\n", "shares no index"),
+        ("# nothing\n", "holds no terms"),
+        ("0 -20\n1\n", "b.txt:2: '1' is not an index and a value"),
+        ("3 8,881\n", "b.txt:1:"),
+        ("3 8 881\n", "b.txt:1:"),
+        ("3 8.881e3\n", "b.txt:1:"),
+        ("9" * 19 + " 1\n", "18 digits"),
+        pytest.param("0 " + "1" * 70_000, "longer than the limit", id="long line"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_a_bad_b_file_is_no_pass(against, text, cause):
+    assert cause in against(text, status=2)
+
+
+def compare_results(first, second, status=0):
+    run(*first.split(), "-o", "a.h5")
+    run(*second.split(), "-o", "b.h5")
+    run("verify", "b.h5", "--against", "a.h5", status=status)
+    done = run("verify", "a.h5", "--against", "b.h5", status=status)
+    return done.stderr if status else done.stdout
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shared"),
+    [
+        ("perft --depth 2 --divide", "perft --depth 3 --divide", 3),
+        ("perft --depth 2 --divide", "perft --depth 2 --divide --split-depth 1", 23),
+        # A summary row and a piece for each of four walks, listed in another order.
+        ("walk --start 1..3 --stop all,first", "walk --start 4,3,2 --stop first,all", 8),
+        # A walk that was cut short shares only its path.
+        ("walk --max-terms 10", "walk", 10),
+        ("wythoff --s 1..3", "wythoff --s 2", 1),
+        # (0,0), (1,2), (3,5), (4,7) and their mirror images.
+        ("wythoff --size 10", "wythoff --size 50", 7),
+        ("wythoff --size 50 --keep 10", "wythoff --size 50", 8),
+        (
+            "wythoff --game odd-odd-nim --play misere --size 5",
+            "wythoff --game odd-odd-nim --play misere --size 9",
+            7,
+        ),
+    ],
+)
+def test_results_agree_on_the_rows_that_they_share(first, second, shared):
+    assert f"all that they share: {shared} row" in compare_results(first, second)
+
+
+def test_a_differing_row_is_named_with_both_values():
+    message = compare_results("perft --depth 2", "perft --depth 2 --moves e4", status=3)
+    assert "counts, n = 2: nodes is 400 in a.h5, but 600 in b.h5" in message
+    assert "their jobs differ" in message
+
+
+@pytest.mark.parametrize("second", ["walk --start 3..4", "perft --depth 1"])
+def test_sharing_nothing_is_no_pass(second):
+    assert "shares no row" in compare_results("walk --start 1..2", second, status=2)
