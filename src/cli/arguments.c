@@ -166,9 +166,15 @@ static bool read_word(Arguments *arguments, Words *words, Error *error)
     return done;
 }
 
-static bool check_operands(const Arguments *arguments, Error *error)
+static bool check_complete(const Arguments *arguments, Error *error)
 {
     const Command *command = arguments->command;
+    for (size_t i = 0; i < command->option_count; i++) {
+        const Key *option = &command->options[i];
+        if (option->required && !option_text(arguments, option->name))
+            return error_set(error, STATUS_USAGE, "%s needs --%s: %s", command->name, option->name,
+                             option->help);
+    }
     if (arguments->operand_count < command->min_operands)
         return error_set(error, STATUS_USAGE, "an argument is missing; usage: gamecensus %s %s",
                          command->name, command->usage);
@@ -204,7 +210,7 @@ bool arguments_parse(const Command *command, int count, char **words, Arguments 
         while (left.next < left.end)
             arguments->operands[arguments->operand_count++] = *left.next++;
     }
-    return check_operands(arguments, error);
+    return check_complete(arguments, error);
 }
 
 void arguments_free(Arguments *arguments)
