@@ -62,9 +62,9 @@ static bool decimal_read(const char *text, Decimal *number, Error *error)
     }
     number->power = number->zeros - fraction;
     if (fraction == 3 && !*at && whole <= 3 && *first != '0')
-        return error_set(error, STATUS_USAGE,
-                         "'%s' could be a fraction or thousands; write a whole number with no point",
-                         text);
+        return error_set(
+            error, STATUS_USAGE,
+            "'%s' could be a fraction or thousands; write a whole number with no point", text);
     if (whole && tolower((unsigned char)*at) == 'e') {
         bool down;
         const char *exponent = skip_sign(at + 1, &down);
@@ -75,10 +75,11 @@ static bool decimal_read(const char *text, Decimal *number, Error *error)
         }
     }
     if (whole && *at == ',')
-        return error_set(error, STATUS_USAGE,
-                         "'%.80s' is not one whole number; a list is not taken here, and a thousand "
-                         "is written 1000 or 1_000",
-                         text);
+        return error_set(
+            error, STATUS_USAGE,
+            "'%.80s' is not one whole number; a list is not taken here, and a thousand "
+            "is written 1000 or 1_000",
+            text);
     if (!whole || *at)
         return error_set(error, STATUS_USAGE, "'%.80s' is not a whole number", text);
     if (whole > 1 && *first == '0')
@@ -173,10 +174,11 @@ static bool items_split(const char *text, Items *items, Error *error)
         if (!*item)
             return error_set(error, STATUS_USAGE, "the list '%.80s' has an empty item", text);
         if (thousands)
-            return error_set(error, STATUS_USAGE,
-                             "'%.80s' is ambiguous: it could be a list or a thousand. Write 1000 or "
-                             "1_000 for a thousand, and a list with no leading zeros",
-                             text);
+            return error_set(
+                error, STATUS_USAGE,
+                "'%.80s' is ambiguous: it could be a list or a thousand. Write 1000 or "
+                "1_000 for a thousand, and a list with no leading zeros",
+                text);
     }
     return true;
 }

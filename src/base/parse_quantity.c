@@ -20,8 +20,13 @@ typedef struct {
 
 /* As in Slurm, every multiple is a power of 1024. */
 static const Measure size_measures[] = {
-    {" b ", 1},           {" k kb kib ", 0x1p10}, {" m mb mib ", 0x1p20}, {" g gb gib ", 0x1p30},
-    {" t tb tib ", 0x1p40}, {" p pb pib ", 0x1p50}, {NULL, 0},
+    {" b ", 1},
+    {" k kb kib ", 0x1p10},
+    {" m mb mib ", 0x1p20},
+    {" g gb gib ", 0x1p30},
+    {" t tb tib ", 0x1p40},
+    {" p pb pib ", 0x1p50},
+    {NULL, 0},
 };
 
 static const Measure time_measures[] = {
@@ -124,10 +129,11 @@ static bool duration_read(const char *trimmed, const char *text, double *seconds
     const char *at = trimmed;
     double first, second;
     if (field_read(&at, ':', &first) && field_read(&at, '\0', &second))
-        return error_set(error, STATUS_USAGE,
-                         "'%.80s' is ambiguous: it could be hours or minutes. Write %.9gh%02.0fm or "
-                         "%.9gm%02.0fs",
-                         text, first, second, first, second);
+        return error_set(
+            error, STATUS_USAGE,
+            "'%.80s' is ambiguous: it could be hours or minutes. Write %.9gh%02.0fm or "
+            "%.9gm%02.0fs",
+            text, first, second, first, second);
     if (!terms_read(trimmed, seconds) && !clock_read(trimmed, seconds))
         return error_set(error, STATUS_USAGE,
                          "'%.80s' is not a duration: it needs a unit, as in 45s, 90m or 1h30m, or "
@@ -153,8 +159,8 @@ char *format_size(uint64_t bytes, char text[QUANTITY_TEXT_SIZE])
     double amount = (double)bytes;
     for (; amount >= 1024; letter++)
         amount /= 1024;
-    snprintf(text, QUANTITY_TEXT_SIZE, "%g%c", amount < 100 ? round(amount * 10) / 10 : round(amount),
-             *letter);
+    snprintf(text, QUANTITY_TEXT_SIZE, "%g%c",
+             amount < 100 ? round(amount * 10) / 10 : round(amount), *letter);
     return text;
 }
 

@@ -70,12 +70,12 @@ static bool is_flag(const char *word)
 /* Takes a flag's value from the next word. NULL if that is missing. */
 static const char *take_value(Words *words, bool boolean)
 {
-    const char *next = words->next < words->end ? *words->next : NULL;
+    const char *next = words->next < words->end ? *words->next : "--";
     bool value;
     Error unused;
-    if (boolean && !(next && parse_boolean(next, &value, &unused)))
+    if (boolean && !parse_boolean(next, &value, &unused))
         return "true";
-    if (!next || !strncmp(next, "--", 2) || !strcmp(next, "-o"))
+    if (!strncmp(next, "--", 2) || !strcmp(next, "-o"))
         return NULL;
     return *words->next++;
 }
@@ -156,9 +156,10 @@ static bool read_word(Arguments *arguments, Words *words, Error *error)
     if (!strcmp(word, "-o"))
         return read_output(arguments, take_value(words, false), error);
     if (word[1] != '-')
-        return error_set(error, STATUS_USAGE,
-                         "unknown flag '%.80s'; a key takes two hyphens: see 'gamecensus %s --help'",
-                         word, arguments->command->name);
+        return error_set(
+            error, STATUS_USAGE,
+            "unknown flag '%.80s'; a key takes two hyphens: see 'gamecensus %s --help'", word,
+            arguments->command->name);
     const char *equals = strchrnul(word, '=');
     char *name = word_trim(word + 2, (size_t)(equals - word - 2));
     bool done = read_flag(arguments, name, *equals ? equals + 1 : NULL, words, error);

@@ -24,7 +24,8 @@ const Command export_command = {
     .name = "export",
     .usage = "FILE.h5 [KEYS]",
     .help = "print a result as a table, CSV, JSON or a b-file",
-    .details = "The output and sequence keys stored in the file apply, unless a flag overrides them.",
+    .details =
+        "The output and sequence keys stored in the file apply, unless a flag overrides them.",
     .min_operands = 1,
     .max_operands = 1,
     .takes = TAKES_OUTPUT | TAKES_SEQUENCE,

@@ -32,9 +32,9 @@ void help_program(FILE *stream)
 static const char *placeholder(KeyType type)
 {
     static const char *const names[] = {
-        [KEY_INTEGER] = "N",      [KEY_BOOLEAN] = "[true|false]", [KEY_WORD] = "WORD",
-        [KEY_SIZE] = "SIZE",      [KEY_DURATION] = "TIME",        [KEY_TEXT] = "TEXT",
-        [KEY_INTEGER_LIST] = "N,...", [KEY_WORD_LIST] = "WORD,...", [KEY_TEXT_LIST] = "TEXT,...",
+        [KEY_INTEGER] = "N",          [KEY_BOOLEAN] = "[true|false]", [KEY_WORD] = "WORD",
+        [KEY_SIZE] = "SIZE",          [KEY_DURATION] = "TIME",        [KEY_TEXT] = "TEXT",
+        [KEY_INTEGER_LIST] = "N,...", [KEY_WORD_LIST] = "WORD,...",   [KEY_TEXT_LIST] = "TEXT,...",
     };
     return names[type];
 }
@@ -78,7 +78,8 @@ static void print_tables_and_kernels(const Kind *kind)
         putchar('\n');
     }
     puts("\nKernels:");
-    for (const Kernel *kernel = kind->kernels; kernel < kind->kernels + kind->kernel_count; kernel++)
+    for (const Kernel *kernel = kind->kernels; kernel < kind->kernels + kind->kernel_count;
+         kernel++)
         printf("  %-10s  %s%s\n", kernel->name, kernel->help,
                !kernel->available || kernel->available() ? "" : " (not on this CPU)");
 }

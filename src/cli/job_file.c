@@ -39,13 +39,12 @@ static bool refuse_syntax(const Reading *reading, Error *error)
     }
     /* An open quote or bracket, or a missing colon, is noticed some lines after its cause. */
     bool began_earlier = parser->context && !strstr(parser->context, "block");
-    return error_set(error, STATUS_USAGE,
-                     "%s:%zu: %s%s%s; each line is 'key: value', with a space after the colon and "
-                     "none before the key",
-                     reading->path,
-                     (began_earlier ? parser->context_mark : parser->problem_mark).line + 1,
-                     parser->problem, parser->context ? " " : "",
-                     parser->context ? parser->context : "");
+    return error_set(
+        error, STATUS_USAGE,
+        "%s:%zu: %s%s%s; each line is 'key: value', with a space after the colon and "
+        "none before the key",
+        reading->path, (began_earlier ? parser->context_mark : parser->problem_mark).line + 1,
+        parser->problem, parser->context ? " " : "", parser->context ? parser->context : "");
 }
 
 static bool advance(Reading *reading, Error *error)
@@ -143,8 +142,9 @@ static bool read_entries(Reading *reading, Error *error)
                 return false;
             continue;
         }
-        if (!advance(reading, error) /* the document's end */ || !advance(reading, error))
-            return false;
+        while (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_DOCUMENT_END_EVENT)
+            if (!advance(reading, error))
+                return false;
         return event->type == YAML_STREAM_END_EVENT ||
                refuse(reading, "there are several documents; a job file holds one job", error);
     }

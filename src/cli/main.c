@@ -31,11 +31,13 @@ static bool run_without_command(int count, char **words, Error *error)
         help_program(stderr);
         return error_set(error, STATUS_USAGE, "give a command");
     }
-    if (!strcmp(words[0], "--version"))
+    if (!strcmp(words[0], "--version")) {
         printf("gamecensus %s (commit %s)\n", GAMECENSUS_VERSION, GAMECENSUS_COMMIT);
-    else if (strcmp(words[0], "help") != 0 && !arguments_ask_help(1, words))
+        return true;
+    }
+    if (strcmp(words[0], "help") != 0 && !arguments_ask_help(1, words))
         return false;
-    else if (count == 1)
+    if (count == 1)
         help_program(stdout);
     else if (command_find(words[1], &command, error))
         help_command(&command);

@@ -16,7 +16,8 @@ Pairs job_identity(const Job *job);
 
 /* The inverse of job_to_pairs, running keys included. A key that the list lacks has its default,
  * and a key counts as given unless it has its fixed default. `origin` names the file, or is NULL.
- * `kind` is NULL for the registered kind that the list names. NULL on failure, with STATUS_USAGE. */
+ * `kind` is NULL for the registered kind that the list names. NULL on failure, with STATUS_USAGE.
+ */
 Job *job_from_pairs(const Kind *kind, const Pairs *pairs, const char *origin, Error *error);
 
 /* Fails with STATUS_USAGE and a list of the differences unless the identities are equal: "depth is

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from harness import run
 
 CLEAN = "0 -20\n1 -1\n2 379\n3 8881\n"
@@ -86,7 +87,7 @@ def compare_results(first, second, status=0):
         ("wythoff --s 1..3", "wythoff --s 2", 1),
         # (0,0), (1,2), (3,5), (4,7) and their mirror images.
         ("wythoff --size 10", "wythoff --size 50", 7),
-        ("wythoff --size 50 --keep 10", "wythoff --size 50", 8),
+        ("wythoff --size 50 --keep 10", "wythoff --size 50", 12),
         (
             "wythoff --game odd-odd-nim --play misere --size 5",
             "wythoff --game odd-odd-nim --play misere --size 9",

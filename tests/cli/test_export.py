@@ -8,6 +8,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+
 from harness import command, rows, run
 
 
@@ -15,7 +16,10 @@ def stored(path, table):
     with h5py.File(path) as file:
         columns = {name: data[:].tolist() for name, data in file["results"][table].items()}
     return [
-        {name: cell.decode() if isinstance(cell, bytes) else cell for name, cell in zip(columns, row)}
+        {
+            name: cell.decode() if isinstance(cell, bytes) else cell
+            for name, cell in zip(columns, row)
+        }
         for row in zip(*columns.values())
     ]
 
@@ -147,7 +151,9 @@ def test_a_closed_pipe_is_quiet_and_a_full_disk_is_not(form):
     os.close(reading)
     with os.fdopen(writing, "w") as closed, open("/dev/full", "w") as full:
         results = [
-            subprocess.run(command("export", "f.h5"), stdout=to, stderr=subprocess.PIPE, check=False)
+            subprocess.run(
+                command("export", "f.h5"), stdout=to, stderr=subprocess.PIPE, check=False
+            )
             for to in (closed, full)
         ]
     assert (results[0].returncode, results[0].stderr) == (0, b"")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+
 from harness import rows, run
 
 CLEAN = """\
@@ -104,7 +105,7 @@ def test_the_limit_is_one_mebibyte():
 
 
 def test_the_result_is_named_after_the_job_in_the_current_folder():
-    path = Path("a folder/l'été \"100%s\" $HOME.v2.yml")
+    path = Path('a folder/l\'été "100%s" $HOME.v2.yml')
     path.parent.mkdir()
     path.write_text("kind: perft\ndepth: 3\nunits: 2\n")
     assert len(rows("run", path, "--depth", 2)) == 3

@@ -26,7 +26,8 @@ static void check(Player *play, const char *fen, const char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     /* The second has castling, promotions and ambiguous moves at once. */
-    static const char *const starts[] = {FEN_START, "r3k2r/1P2p3/2n3n1/3p4/3P4/2N3N1/1p2P3/R3K2R w KQkq -"};
+    static const char *const starts[] = {FEN_START,
+                                         "r3k2r/1P2p3/2n3n1/3p4/3P4/2N3N1/1p2P3/R3K2R w KQkq -"};
     char *text = fuzz_text(bytes, size);
     for (size_t i = 0; i < LENGTH_OF(starts); i++) {
         check(move_list_play, starts[i], text);

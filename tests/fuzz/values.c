@@ -1,4 +1,5 @@
-/* Integers, ranges, sizes and durations: an accepted value has one spelling, which stays as it is. */
+/* Integers, ranges, sizes and durations: an accepted value has one spelling, which stays as it is.
+ */
 #include "fuzz.h"
 
 #include "kinds/job.h"

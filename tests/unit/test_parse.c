@@ -54,14 +54,22 @@ static void test_integers(void **state)
         {"-9223372036854775808", "-9223372036854775808"},
     };
     const Case bad[] = {
-        {"", "not a whole number"},     {"ten", "not a whole number"},
-        {"0x10", "not a whole number"}, {"1__0", "not a whole number"},
-        {"1e", "not a whole number"},   {"1 000", "not a whole number"},
-        {"2.5", "fractional"},          {"1e-1", "fractional"},
-        {"-1", "negative"},             {"07", "leading zero"},
-        {"000", "leading zero"},        {"1,000", "thousand"},
-        {"1.000", "thousands"},         {"9223372036854775808", "limit is 9223372036854775807"},
-        {"1e999999999", "out of range"}, {"18446744073709551617", "out of range"},
+        {"", "not a whole number"},
+        {"ten", "not a whole number"},
+        {"0x10", "not a whole number"},
+        {"1__0", "not a whole number"},
+        {"1e", "not a whole number"},
+        {"1 000", "not a whole number"},
+        {"2.5", "fractional"},
+        {"1e-1", "fractional"},
+        {"-1", "negative"},
+        {"07", "leading zero"},
+        {"000", "leading zero"},
+        {"1,000", "thousand"},
+        {"1.000", "thousands"},
+        {"9223372036854775808", "limit is 9223372036854775807"},
+        {"1e999999999", "out of range"},
+        {"18446744073709551617", "out of range"},
     };
     assert_spellings(KEY_INTEGER, good, LENGTH_OF(good));
     assert_refusals(KEY_INTEGER, bad, LENGTH_OF(bad));
@@ -71,14 +79,15 @@ static void test_lists(void **state)
 {
     (void)state;
     const Case good[] = {
-        {"3", "3"},         {"[1, 2, 5]", "1,2,5"},     {" 1 .. 1e2 , 7", "1..100,7"},
-        {"1..1", "1..1"},   {"-5..-1", "-5..-1"},       {"1,100", "1,100"},
+        {"3", "3"},       {"[1, 2, 5]", "1,2,5"}, {" 1 .. 1e2 , 7", "1..100,7"},
+        {"1..1", "1..1"}, {"-5..-1", "-5..-1"},   {"1,100", "1,100"},
     };
     const Case bad[] = {
-        {"5..1", "backwards"},   {"1,000", "a list or a thousand"}, {"1..1,000", "a thousand"},
-        {"1,,2", "empty item"},  {"[]", "empty item"},              {"1..", "in the range"},
-        {"1...5", "in the range"}, {"1-100", "1..100"},             {"1,07", "leading zero"},
-        {"0..9223372036854775807", "more values than the limit"},
+        {"5..1", "backwards"},      {"1,000", "a list or a thousand"},
+        {"1..1,000", "a thousand"}, {"1,,2", "empty item"},
+        {"[]", "empty item"},       {"1..", "in the range"},
+        {"1...5", "in the range"},  {"1-100", "1..100"},
+        {"1,07", "leading zero"},   {"0..9223372036854775807", "more values than the limit"},
     };
     assert_spellings(KEY_INTEGER_LIST, good, LENGTH_OF(good));
     assert_refusals(KEY_INTEGER_LIST, bad, LENGTH_OF(bad));
@@ -87,12 +96,13 @@ static void test_lists(void **state)
 static void test_sizes(void **state)
 {
     (void)state;
-    const Case good[] = {{"4G", "4G"},     {"4GiB", "4G"},    {" 4 gb", "4G"},  {"4096M", "4G"},
-                         {"1.5G", "1536M"}, {"1_000K", "1000K"}, {"1025B", "1025B"}, {"1024P", "1024P"}};
-    const Case bad[] = {{"4096", "unit"}, {"G", "unit"},         {"-4G", "unit"},
-                        {"4X", "unit"},   {"1,5G", "unit"},      {"4G4M", "unit"},
-                        {"1-024M", "unit"},
-                        {"0G", "out of range"}, {"99999999999P", "out of range"}};
+    const Case good[] = {{"4G", "4G"},       {"4GiB", "4G"},    {" 4 gb", "4G"},
+                         {"4096M", "4G"},    {"1.5G", "1536M"}, {"1_000K", "1000K"},
+                         {"1025B", "1025B"}, {"1024P", "1024P"}};
+    const Case bad[] = {
+        {"4096", "unit"},   {"G", "unit"},          {"-4G", "unit"},
+        {"4X", "unit"},     {"1,5G", "unit"},       {"4G4M", "unit"},
+        {"1-024M", "unit"}, {"0G", "out of range"}, {"99999999999P", "out of range"}};
     assert_spellings(KEY_SIZE, good, LENGTH_OF(good));
     assert_refusals(KEY_SIZE, bad, LENGTH_OF(bad));
 }
@@ -103,9 +113,9 @@ static void test_durations(void **state)
     const Case good[] = {{"90m", "5400s"},      {"1h30m", "5400s"},        {"1 H 30 min", "5400s"},
                          {"01:30:00", "5400s"}, {"2-00:00:00", "172800s"}, {"48:00:00", "172800s"},
                          {"0.5s", "0.5s"},      {"20ms", "0.02s"},         {"0s", "0s"}};
-    const Case bad[] = {{"4:00", "hours or minutes"}, {"90", "unit"},       {"1h30", "unit"},
-                        {"30m1h", "unit"},            {"00:61:00", "unit"}, {"-1s", "unit"},
-                        {"2-12:00", "unit"},          {"99999d", "limit"}};
+    const Case bad[] = {
+        {"4:00", "hours or minutes"}, {"90", "unit"},  {"1h30", "unit"},    {"30m1h", "unit"},
+        {"00:61:00", "unit"},         {"-1s", "unit"}, {"2-12:00", "unit"}, {"99999d", "limit"}};
     assert_spellings(KEY_DURATION, good, LENGTH_OF(good));
     assert_refusals(KEY_DURATION, bad, LENGTH_OF(bad));
 }

@@ -21,7 +21,6 @@ static const struct {
     const char *table, *column, *key;
 } dependencies[] = {
     {"divide", NULL, "depth"},
-    {"pairs", NULL, "keep"},
     {"summary", "kept", "keep"},
 };
 
@@ -200,8 +199,9 @@ static bool merge_configuration(Merge *merge, const int64_t configs[2], Error *e
             return false;
     for (int s = 0; s < 2; s++)
         if (sides[s].lone_extent <= sides[!s].extent)
-            return error_set(error, STATUS_MISMATCH, "mismatch in %s: that row is in %s, but not in %s",
-                             sides[s].lone, sides[s].record->path, sides[!s].record->path);
+            return error_set(error, STATUS_MISMATCH,
+                             "mismatch in %s: that row is in %s, but not in %s", sides[s].lone,
+                             sides[s].record->path, sides[!s].record->path);
     return true;
 }
 

@@ -22,9 +22,9 @@ static bool view_record(const Job *job, const Record *record, bool as_sequence, 
     *view = (View){0};
     Job *copy = job_copy(job);
     Setup *setup = job_prepare(copy, error);
-    bool made = setup && (!as_sequence || job_set(copy, "format", "bfile", NULL, error)) &&
-                view_make(copy, setup, record->header.tables, record->header.table_count, view,
-                          error);
+    bool made =
+        setup && (!as_sequence || job_set(copy, "format", "bfile", NULL, error)) &&
+        view_make(copy, setup, record->header.tables, record->header.table_count, view, error);
     if (setup)
         job_kind(job)->free_setup(setup);
     job_free(copy);
@@ -45,8 +45,8 @@ bool output_against(const Job *job, const Record *record, const char *other, Err
     if (load_is_result(other))
         return against_result(job, record, other, error);
     View view;
-    bool agrees = view_record(job, record, true, &view, error) &&
-                  against_bfile(record, &view, other, error);
+    bool agrees =
+        view_record(job, record, true, &view, error) && against_bfile(record, &view, other, error);
     view_free(&view);
     return agrees;
 }
@@ -65,7 +65,8 @@ static bool print_plain(const Arguments *arguments, const Source *source, const 
     }
     View view = {0};
     if (good && job_prints_sequence(job))
-        good = error_set(error, STATUS_USAGE, "--format: this is no sequence; use table, csv or json");
+        good =
+            error_set(error, STATUS_USAGE, "--format: this is no sequence; use table, csv or json");
     good = good && view_make(job, NULL, tables, table_count, &view, error) &&
            print_view(source, &view, error);
     view_free(&view);

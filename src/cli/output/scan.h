@@ -41,7 +41,7 @@ typedef struct {
     const View *view;
     Reader rows, summary;
     const Column *config, *summary_config; /* NULL unless the view needs the join */
-    bool summary_wanted; /* whether the summary row meets the conditions on it */
+    bool summary_wanted;                   /* whether the summary row meets the conditions on it */
 } Scan;
 
 /* As for a Reader: `rows.row` is NULL at the end. */

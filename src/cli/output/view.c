@@ -186,8 +186,8 @@ bool view_make(const Job *job, const Setup *setup, const Table *tables, size_t t
         .add = job_integer(job, "add"),
         .first = job_text(job, "offset") ? job_integer(job, "offset") : INT64_MIN,
         .last = job_text(job, "to") ? job_integer(job, "to") : INT64_MAX,
-        .infinite = job_text(job, "assume-infinite") ? job_ranges(job, "assume-infinite")
-                                                     : (Ranges){0},
+        .infinite =
+            job_text(job, "assume-infinite") ? job_ranges(job, "assume-infinite") : (Ranges){0},
     };
     bool sequence = job_prints_sequence(job);
     if (!choose_table(job, setup, table_count, view, error) || !choose_rows(job, view, error) ||
