@@ -21,7 +21,7 @@ def started(words, **options):
         try:
             yield process
         finally:
-            process.terminate()
+            process.kill()
 
 
 def start(*args, ranks=None, **options):
