@@ -155,11 +155,11 @@ static void gather_refuses_counters_that_cannot_be_right(void **state)
 {
     (void)state;
     static const struct {
-        size_t counter;
         Count term;
+        size_t counter;
         Status status;
     } faults[] = {
-        {0, 1, STATUS_MISMATCH}, {2, 1, STATUS_MISMATCH}, {2, ~(Count)0 - 20, STATUS_FAILED}};
+        {1, 0, STATUS_MISMATCH}, {1, 2, STATUS_MISMATCH}, {~(Count)0 - 20, 2, STATUS_FAILED}};
     ChessSetup setup = setup_of(GAME_PERFT, FEN_START, 2);
     setup.split_depth = 1;
     Plan plan = {0};

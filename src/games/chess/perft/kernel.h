@@ -9,8 +9,17 @@ enum {
     /* Kernels read and write whole vectors, and so run this far past the last board of an array.
      * Any bits will do there: the lanes look nothing up, and those results are dropped. */
     LANE_SLACK = 8,
+    /* Leaves are counted once there are this many. The last parent may add a pass and its moves. */
     LEAF_BATCH = 256,
+    LEAF_ROOM = LEAF_BATCH + 1 + MAX_MOVES + LANE_SLACK,
 };
+
+/* The boards on which the last move is counted. */
+typedef struct {
+    Board boards[LEAF_ROOM];
+    uint64_t moves[LEAF_ROOM];  /* but for en passant */
+    uint32_t totals[LEAF_ROOM]; /* all the moves on the boards before this one; 0 for the first */
+} Leaves;
 
 /* The children of the position being searched at one depth. */
 typedef struct {
@@ -22,7 +31,7 @@ struct Perft {
     Cache cache;
     const StopFlag *stop;
     Error *error;
-    Board leaves[LEAF_BATCH + 1 + MAX_MOVES + LANE_SLACK];
+    Leaves leaves;
     Level levels[PERFT_MAX_DEPTH + 1];
 };
 

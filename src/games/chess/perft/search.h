@@ -8,6 +8,8 @@
 #ifndef GAMECENSUS_GAMES_CHESS_PERFT_SEARCH_H
 #define GAMECENSUS_GAMES_CHESS_PERFT_SEARCH_H
 
+#include <string.h>
+
 #include "games/chess/overflow.h"
 #include "games/chess/perft/children.h"
 #include "games/chess/perft/kernel.h"
@@ -18,28 +20,27 @@ typedef struct {
     int quiet;
 } Family;
 
-/* Sets totals[i] to the number of moves on all the boards before board i, for i = 0..count. */
-static void count_leaves(const Board leaves[], size_t count, uint32_t totals[])
+static void count_leaves(Leaves *leaves, size_t count)
 {
-    uint64_t moves[LEAF_BATCH + 1 + MAX_MOVES + LANE_SLACK];
     for (size_t i = 0; i < count; i += LANE_COUNT) {
-        Men men = men_of(&leaves[i]);
+        Men men = men_of(&leaves->boards[i]);
         Lanes counted = count_moves(&men);
-        __builtin_memcpy(&moves[i], &counted, sizeof counted);
+        memcpy(&leaves->moves[i], &counted, sizeof counted);
     }
-    uint32_t total = totals[0] = 0;
+    uint32_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        if (board_en_passant(&leaves[i]))
-            total += popcount(board_en_passant_takers(&leaves[i]));
-        totals[i + 1] = total += moves[i];
+        if (board_en_passant(&leaves->boards[i]))
+            total += popcount(board_en_passant_takers(&leaves->boards[i]));
+        total += leaves->moves[i];
+        leaves->totals[i + 1] = total;
     }
 }
 
-static void count_families(const Board leaves[], const Family families[], size_t count,
+static void count_families(Leaves *leaves, const Family families[], size_t count,
                            Count counts[])
 {
-    uint32_t totals[LEAF_BATCH + 1 + MAX_MOVES + 1];
-    count_leaves(leaves, families[count - 1].end, totals);
+    const uint32_t *totals = leaves->totals;
+    count_leaves(leaves, families[count - 1].end);
     for (size_t i = 0; i < count; i++) {
         const uint32_t *pass = &totals[families[i].first];
         counts[i] = families[i].quiet * (pass[1] - pass[0]) + totals[families[i].end] - pass[1];
@@ -52,7 +53,7 @@ static void count_last_two(Perft *perft, const Board boards[], size_t count, Cou
     Survey survey;
     Family families[LEAF_BATCH];
     size_t waiting = 0;
-    Board *leaves = perft->leaves, *end = leaves;
+    Board *leaves = perft->leaves.boards, *end = leaves;
     for (size_t i = 0; i < count; i++) {
         if (i % LANE_COUNT == 0)
             survey_boards(&boards[i], true, &survey);
@@ -62,7 +63,7 @@ static void count_last_two(Perft *perft, const Board boards[], size_t count, Cou
         end = write_children(&boards[i], &survey, i % LANE_COUNT, end + 1, &family->quiet);
         family->end = end - leaves;
         if (family->end >= LEAF_BATCH || i + 1 == count) {
-            count_families(leaves, families, waiting, &counts[i + 1 - waiting]);
+            count_families(&perft->leaves, families, waiting, &counts[i + 1 - waiting]);
             waiting = 0;
             end = leaves;
         }

@@ -1,0 +1,42 @@
+/* The calls of include/gamecensus/chess.h. */
+#include "gamecensus/chess.h"
+
+#include <stdio.h>
+
+#include "games/chess/fen.h"
+#include "games/chess/perft/perft.h"
+
+enum { MAX_DEPTH = PERFT_MAX_DEPTH };
+
+_Static_assert(GAMECENSUS_COUNT_SIZE == COUNT_TEXT_SIZE, "count_format fills the caller's text");
+
+static bool read_arguments(const char *fen, int depth, Position *position, Error *error)
+{
+    if (depth < 0 || depth > MAX_DEPTH)
+        return error_set(error, STATUS_USAGE, "depth is %d, outside 0..%d", depth, MAX_DEPTH);
+    return fen_parse(fen ? fen : "", position, error);
+}
+
+static int report(const Error *error, char *message, size_t message_size)
+{
+    snprintf(message, message_size, "%s", error->message);
+    return (int)error->status;
+}
+
+int gamecensus_perft(const char *fen, int depth, size_t memory, char nodes[GAMECENSUS_COUNT_SIZE],
+                     char *message, size_t message_size)
+{
+    Position position;
+    Error error;
+    if (!read_arguments(fen, depth, &position, &error))
+        return report(&error, message, message_size);
+    Count counts[MAX_DEPTH + 1];
+    Perft *perft = perft_new(memory, &error);
+    bool counted =
+        perft && perft_count(perft, perft_fastest_kernel(), &position, depth, NULL, counts, &error);
+    perft_free(perft);
+    if (!counted)
+        return report(&error, message, message_size);
+    count_format(counts[depth], nodes);
+    return STATUS_OK;
+}

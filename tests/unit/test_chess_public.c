@@ -1,0 +1,40 @@
+/* The calls of include/gamecensus/chess.h. */
+#include "testing.h"
+
+#include <string.h>
+
+#include "gamecensus/chess.h"
+
+static void perft_counts_with_and_without_memory(void **state)
+{
+    (void)state;
+    char nodes[GAMECENSUS_COUNT_SIZE];
+    assert_int_equal(gamecensus_perft("startpos", 0, 0, nodes, NULL, 0), 0);
+    assert_string_equal(nodes, "1");
+    for (size_t memory = 0; memory <= 1 << 20; memory += 1 << 20) {
+        assert_int_equal(gamecensus_perft("startpos", 5, memory, nodes, NULL, 0), 0);
+        assert_string_equal(nodes, "4865609");
+    }
+}
+
+static void perft_says_why_it_fails(void **state)
+{
+    (void)state;
+    char nodes[GAMECENSUS_COUNT_SIZE], message[100];
+    assert_int_equal(gamecensus_perft("8/8/8/8/8/8/8/8 w - -", 1, 0, nodes, message, 100), 2);
+    assert_string_equal(message, "White has no king");
+    assert_int_equal(gamecensus_perft(NULL, 1, 0, nodes, NULL, 0), 2);
+    assert_int_equal(gamecensus_perft("startpos", 61, 0, nodes, message, 6), 2);
+    assert_string_equal(message, "depth");
+    assert_int_equal(gamecensus_perft("startpos", 1, SIZE_MAX, nodes, message, 100), 1);
+    assert_non_null(strstr(message, "refused"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(perft_counts_with_and_without_memory),
+        cmocka_unit_test(perft_says_why_it_fails),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
