@@ -2,6 +2,7 @@
 
 import h5py
 import pytest
+
 from harness import ROOT, rows, run
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -"

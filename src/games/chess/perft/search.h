@@ -36,8 +36,7 @@ static void count_leaves(Leaves *leaves, size_t count)
     }
 }
 
-static void count_families(Leaves *leaves, const Family families[], size_t count,
-                           Count counts[])
+static void count_families(Leaves *leaves, const Family families[], size_t count, Count counts[])
 {
     const uint32_t *totals = leaves->totals;
     count_leaves(leaves, families[count - 1].end);
