@@ -73,7 +73,7 @@ packages_install() {
         as_root=(sudo)
     fi
     echo "Installing${as_root[*]:+ with sudo}: ${missing[*]}"
-    if ! "${as_root[@]}" true; then
+    if ! command -v "${as_root[0]:-true}" >/dev/null || ! "${as_root[@]}" true; then
         echo "That takes root. Ask for: apt-get install ${missing[*]}"
         echo "Or see docs/install.md for a way without root."
         return 1
