@@ -6,7 +6,6 @@
 #include "base/version.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "cli/progress.h"
 #include "run/team.h"
 
 /* `words` begins with the command's name. */
@@ -75,5 +74,5 @@ int main(int argc, char **argv)
     fflush(stdout);
     if (!done && *error.message)
         cli_note("%s", error.message);
-    return team_leave(done ? STATUS_OK : (int)error.status, progress_notice);
+    return team_leave(done ? STATUS_OK : (int)error.status, cli_notice);
 }

@@ -80,14 +80,9 @@ static void show(void *context, const Progress *progress)
     meter->next = progress->seconds + (meter->terminal ? BAR_EVERY : LOG_EVERY);
 }
 
-void progress_notice(const char *message)
-{
-    cli_note("%s", message);
-}
-
 Observer progress_observer(Meter *meter, const Job *job)
 {
     *meter = (Meter){.quiet = job_boolean(job, "quiet"), .terminal = isatty(STDERR_FILENO)};
     meter->next = meter->terminal ? BAR_FROM : LOG_EVERY;
-    return (Observer){.notice = progress_notice, .progress = show, .context = meter};
+    return (Observer){.notice = cli_notice, .progress = show, .context = meter};
 }

@@ -11,9 +11,6 @@ typedef struct {
     double next; /* when to show more, in seconds since the start */
 } Meter;
 
-/* Prints a Notice. */
-void progress_notice(const char *message);
-
 /* An observer that prints notices, and shows progress unless the job is `quiet`. Borrows `meter`.
  */
 Observer progress_observer(Meter *meter, const Job *job);

@@ -115,7 +115,8 @@ int team_leave(int status, Notice *notice)
         for (int rank = 1; rank < link_size(); rank++)
             link_send(rank, message_new(MESSAGE_QUIT, 0, NULL, 0));
         if (!drain(link_size() - 1, PATIENCE)) {
-            notice("a worker did not answer, so the launch is aborted; nothing is lost by that");
+            notice("a worker did not answer, so the launch is aborted, which loses nothing; if the "
+                   "launcher goes on waiting for a lost node, end it");
             link_abort(status);
         }
         link_close(status, PATIENCE);

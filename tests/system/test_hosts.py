@@ -26,7 +26,8 @@ chmod +x agent
 mkfifo cut
 (read -r _ <cut; ip link set wire down) &
 export OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=wire OMPI_MCA_oob_tcp_if_include=wire
-mpirun --mca plm_rsh_agent "$PWD/agent" --bind-to none --host 10.0.0.1,10.0.0.2 -n 2 "$@"
+timeout -s KILL 120 \\
+    mpirun --mca plm_rsh_agent "$PWD/agent" --bind-to none --host 10.0.0.1,10.0.0.2 -n 2 "$@"
 exit
 """
 
@@ -52,12 +53,13 @@ def test_two_hosts_give_the_digest_of_one():
     assert set(column("two.h5", "units/rank")) == {0, 1}
 
 
-def test_a_cut_off_worker_loses_its_units_and_the_job_ends():
+def test_a_cut_off_worker_loses_its_units_and_the_master_ends():
+    """mpirun itself then waits for its daemon on the lost host, until the batch script ends it."""
     job = ["perft", "--depth", 5, "--units", 400, "--transpositions", "false"]
     with start_on_two_hosts(*job, *SLOWLY, "-o", "a.h5") as hosts:
         await_unit(hosts, "a.h5", rank=1)
         Path("cut").write_text("now\n")
-        output, errors = hosts.communicate(timeout=120)
-    assert output == run(*job).stdout
-    assert "did not answer" in errors
+        assert any("did not answer" in line for line in hosts.stderr)
+        hosts.kill()
+        assert hosts.stdout.read() == run(*job).stdout
     run("verify", "a.h5")

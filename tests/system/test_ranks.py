@@ -41,7 +41,7 @@ def test_only_rank_0_reads_files_or_speaks():
     worker = [":", "-n", "1", "--wdir", "elsewhere", PROGRAM, "run", "job.yaml"]
     assert run("run", "job.yaml", *worker, ranks=1).stdout.count(PERFT_6) == 1
     assert not os.listdir("elsewhere")
-    assert run("run", "job.yaml", "--dept", 3, ranks=3, status=2).stderr.count("'depth'") == 1
+    assert run("run", "job.yaml", "--dept", 3, ranks=3, status=2).stderr.count("--depth") == 1
 
 
 def test_no_launcher_means_no_socket():
