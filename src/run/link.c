@@ -197,12 +197,14 @@ void link_poll(MessageQueue *arrived)
     finish_sends();
 }
 
-/* A rank that waits for its next unit loses about 1% of the time that the last one took. */
+/* A rank that waits for its next unit loses about 1% of the time that the last one took. A large
+ * message takes several polls at both ends, so those come sooner. */
 double link_pause(void)
 {
     if (world.size == 1)
         return 0.05;
-    return fmin(fmax((clock_seconds() - world.last_traffic) / 100, 0.0005), 0.01);
+    double least = world.sends.count || world.receives.count ? 0.0002 : 0.002;
+    return fmin(fmax((clock_seconds() - world.last_traffic) / 100, least), 0.01);
 }
 
 typedef struct {

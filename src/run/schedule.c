@@ -8,7 +8,7 @@
 
 /* Short units are queued on a rank, this many seconds' worth a thread, so that no thread waits for
  * the master between two of them. */
-static const double LOOKAHEAD = 0.1;
+static const double LOOKAHEAD = 0.4;
 enum { MOST_QUEUED = 256 }; /* a thread */
 
 /* A unit is overdue after so many times its expected time, and never sooner than so many seconds.

@@ -67,9 +67,9 @@ static size_t deepest_queue(double estimate, double seconds)
 static void short_units_queue_by_their_measured_time(void **state)
 {
     (void)state;
-    assert_in_range(deepest_queue(0.002, 0.002), 45, 55);
-    assert_in_range(deepest_queue(60, 0.002), 45, 55);
-    assert_int_equal(deepest_queue(0.002, 60), 1);
+    assert_in_range(deepest_queue(0.008, 0.008), 45, 55);
+    assert_in_range(deepest_queue(60, 0.008), 45, 55);
+    assert_int_equal(deepest_queue(0.008, 60), 1);
 }
 
 static void each_overdue_period_adds_one_copy(void **state)
