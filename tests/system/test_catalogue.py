@@ -1,6 +1,7 @@
 """Every catalogued sequence against what the OEIS has published."""
 
 import hashlib
+import os
 
 import pytest
 
@@ -73,6 +74,19 @@ def test_a_finite_walk_is_printed_whole(number):
 @pytest.mark.parametrize("number", HASHES)
 def test_the_bfile_is_that_of_the_oeis_byte_for_byte(number):
     assert hashlib.sha256(run("oeis", number).stdout.encode()).hexdigest() == HASHES[number]
+
+
+@pytest.mark.skipif(
+    int(os.environ.get("GAMECENSUS_EFFORT", "1")) < 10,
+    reason="takes five core-minutes: set GAMECENSUS_EFFORT=10",
+)
+def test_the_spiral_sweep_gives_both_published_bfiles():
+    terms = run("oeis", "A323469", "--to", 1000, "-o", "sweep.h5", timeout=800).stdout
+    last = run("export", "sweep.h5", "--column", "last").stdout
+    assert [hashlib.sha256(text.encode()).hexdigest() for text in (terms, last)] == [
+        "6a9d17d8b6f8b96d0a0309c74b0925253f2058d1317b369cc0c15dea16ce0f53",
+        "16e3f02d056f42afd4474da75d0d8788ed554abec784db28f32a6e12dec8a0d3",
+    ]
 
 
 @pytest.mark.parametrize(
