@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import h5py
+
 from harness import command
 
 PERFT = ["perft", "--depth", 6, "--units", 400, "--transpositions", "false"]

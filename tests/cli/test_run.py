@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from harness import rows, run
 from running import PERFT, PERFT_6, SLOWLY, attribute, await_unit, column, saved_ranks, start
 
@@ -27,7 +28,9 @@ def test_other_files_are_refused_and_left_alone():
     run(*SMALL, "-o", "a.h5")
     Path("notes.h5").write_text("my notes")
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    assert "depth is 4 there and 3 here" in run("perft", "--depth", 3, "-o", "a.h5", status=2).stderr
+    assert (
+        "depth is 4 there and 3 here" in run("perft", "--depth", 3, "-o", "a.h5", status=2).stderr
+    )
     assert "kind is perft there" in run("walk", "-o", "a.h5", status=2).stderr
     assert "notes.h5" in run(*SMALL, "-o", "notes.h5", status=2).stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

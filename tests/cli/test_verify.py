@@ -5,6 +5,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+
 from harness import ROOT, run
 from running import PERFT, SLOWLY, attribute, column
 
@@ -34,7 +35,11 @@ def miscount(errors, *, seal):
 
 def test_a_sound_file_passes():
     report = run("verify", "a.h5", "--sample", "10%").stdout
-    assert [line.split(":")[0] for line in report.splitlines()] == ["structure", "results", "sample"]
+    assert [line.split(":")[0] for line in report.splitlines()] == [
+        "structure",
+        "results",
+        "sample",
+    ]
     assert attribute("a.h5", "digest") in report
 
 

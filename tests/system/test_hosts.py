@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from harness import command, run
 from running import SLOWLY, attribute, await_unit, column, started
 
@@ -19,7 +20,11 @@ ip link set lo up
 ip link add wire type veth peer name wire netns $far
 ip address add 10.0.0.1/24 dev wire
 ip link set wire up
-nsenter -t $far --net sh -ec 'ip link set lo up; ip address add 10.0.0.2/24 dev wire; ip link set wire up'
+nsenter -t $far --net ip -batch - <<END
+link set lo up
+address add 10.0.0.2/24 dev wire
+link set wire up
+END
 
 printf '#!/bin/sh\\nshift\\nexec nsenter -t %s --net --uts sh -c "$*"\\n' $far >agent
 chmod +x agent

@@ -7,8 +7,19 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from harness import PROGRAM, command, run
-from running import PERFT, PERFT_6, SLOWLY, attribute, await_unit, column, pid_of, saved_ranks, start
+from running import (
+    PERFT,
+    PERFT_6,
+    SLOWLY,
+    attribute,
+    await_unit,
+    column,
+    pid_of,
+    saved_ranks,
+    start,
+)
 
 MIRROR = ["mirror", "--depth", 7]
 PATHS = ["walk", "--leaper", "1:2..60", "--paths", "--units", 20]
@@ -31,7 +42,13 @@ def test_a_sample_is_shared_among_the_ranks():
 
 
 def test_unbound_ranks_divide_the_cores():
-    run(*PERFT, "-o", "a.h5", ranks=2, env=os.environ | {"OMPI_MCA_hwloc_base_binding_policy": "none"})
+    run(
+        *PERFT,
+        "-o",
+        "a.h5",
+        ranks=2,
+        env=os.environ | {"OMPI_MCA_hwloc_base_binding_policy": "none"},
+    )
     assert column("a.h5", "attempts/threads")[0] <= max(1, len(os.sched_getaffinity(0)) // 2)
 
 
