@@ -1,0 +1,87 @@
+"""Shards and the merge command."""
+
+import os
+from pathlib import Path
+
+import h5py
+import pytest
+from harness import run
+from running import PERFT, attribute, column
+from storing import PATHS, SMALL, leave_partial, manual, snapshot
+
+
+def make_shards(job, count, indices=None, stem="s"):
+    names = []
+    for index in indices or range(count):
+        names.append(f"{stem}{index}.h5")
+        run(*job, "--shard", f"{index}/{count}", "-o", names[-1])
+    return names
+
+
+def refusal(*shards, output="all.h5"):
+    before = snapshot()
+    message = run("merge", *shards, "-o", output, status=2).stderr
+    assert snapshot() == before
+    return message
+
+
+@pytest.mark.parametrize("job", [SMALL, PATHS], ids=["counters", "rows"])
+def test_merged_shards_are_the_whole_job(job):
+    printed = run(*job, "-o", "whole.h5").stdout
+    shards = make_shards(job, 3)
+    assert "merge" in run("export", shards[0], status=2).stderr
+    run("merge", *reversed(shards), "-o", "all.h5")
+    for name in ["digest", "plan_digest", "state"]:
+        assert attribute("all.h5", name) == attribute("whole.h5", name)
+    assert run(*job, "-o", "all.h5").stdout == printed
+    assert column("all.h5", "units/attempt")[:4] == [2, 1, 0, 2]
+    with h5py.File("all.h5") as file:
+        manual()["check"](file)
+    before = snapshot()
+    run("merge", *shards, "-o", "all.h5")
+    assert snapshot() == before
+
+
+def test_missing_doubled_and_foreign_shards_are_all_named():
+    make_shards(SMALL, 6, [1, 5])
+    make_shards(SMALL, 2, [0], stem="half")
+    make_shards(["perft", "--depth", 3, "--split-depth", 1], 6, [0], stem="other")
+    run(*SMALL, "-o", "whole.h5")
+    message = refusal("whole.h5", "s1.h5", "s5.h5", "s5.h5", "half0.h5", "other0.h5", "s2.h5")
+    for words in [
+        "whole.h5 is a whole job",
+        "shard 5/6 is given twice",
+        "half0.h5 is one of 2 shards",
+        "other0.h5 is a shard of another job than s1.h5 (its depth is 3, not 4)",
+        "cannot read s2.h5",
+        "shards 0, 2..4 of 6 are missing",
+    ]:
+        assert words in message
+
+
+def test_an_unfinished_shard_is_named():
+    leave_partial("s0.h5", "--shard", "0/2")
+    message = refusal("s0.h5")
+    assert "s0.h5 is not finished" in message
+    assert "shard 1/2 is missing" in message
+
+
+def test_the_output_may_only_be_the_same_job():
+    shards = make_shards(PERFT, 2)
+    run(*SMALL, "-o", "other.h5")
+    Path("notes.h5").write_text("my notes")
+    for output in ["other.h5", "notes.h5", shards[0]]:
+        assert output in refusal(*shards, output=output)
+    assert "-o" in run("merge", *shards, status=2).stderr
+    leave_partial("all.h5")
+    run("merge", *shards, "-o", "all.h5")
+    run("verify", "all.h5")
+    assert not [name for name in os.listdir() if name.startswith("all.h5.")]
+
+
+def test_a_damaged_shard_is_named_and_gives_no_result():
+    shards = make_shards(PATHS, 2)
+    with h5py.File(shards[1], "r+") as file:
+        file["rows/path/x"][0] = 99
+    assert "s1.h5 is damaged" in run("merge", *shards, "-o", "all.h5", status=1).stderr
+    assert attribute("all.h5", "state") == "partial"
