@@ -30,11 +30,6 @@ static void complain(Survey *survey, char *text)
     free(text);
 }
 
-static bool is_shard_key(const Attribute *key)
-{
-    return !strcmp(key->name, "shard");
-}
-
 /* The first key that tells two jobs apart, in words to be freed. */
 static char *tell_apart(const Header *header, const Header *first)
 {
@@ -53,9 +48,7 @@ static void survey_shard(Survey *survey, const Record *record, const char *path)
     const Record *first = survey->first;
     Shard shard = record->header.shard;
     int64_t count = first->header.shard.count;
-    if (!shard.count) {
-        complain(survey, alloc_printf("%s is a whole job, not a shard", path));
-    } else if (strcmp(record->plan_digest, first->plan_digest) != 0) {
+    if (strcmp(record->plan_digest, first->plan_digest) != 0) {
         char *reason = tell_apart(&record->header, &first->header);
         complain(survey, alloc_printf("%s is a shard of another job than %s (%s)", path,
                                       first->path, reason));
@@ -109,7 +102,7 @@ static Record *survey_all(const char *const *shards, size_t shard_count, Error *
             readable = false;
         } else if (!record) {
             complain(&survey, alloc_printf("%s", problem.message));
-        } else if (!first && !record->header.shard.count) {
+        } else if (!record->header.shard.count) {
             complain(&survey, alloc_printf("%s is a whole job, not a shard", shards[i]));
         } else {
             if (!first) {
@@ -139,7 +132,7 @@ static Ledger *open_whole(const char *path, const Header *shard, Notice *notice,
     whole.attribute_count = 0;
     whole.shard = (Shard){0};
     for (size_t i = 0; i < shard->attribute_count; i++)
-        if (!is_shard_key(&shard->attributes[i]))
+        if (strcmp(shard->attributes[i].name, "shard") != 0)
             keys[whole.attribute_count++] = shard->attributes[i];
     Ledger *ledger = ledger_open(path, &whole, NULL, notice, error);
     free(keys);
@@ -195,7 +188,7 @@ Ledger *ledger_merge(const char *path, const char *const *shards, size_t shard_c
     Ledger *ledger = first ? open_whole(path, &first->header, notice, error) : NULL;
     record_close(first);
     uint64_t waiting = 0;
-    for (size_t i = 0; ledger && i < shard_count; i++) {
+    for (size_t i = 0; ledger && ledger->record->state == STATE_PARTIAL && i < shard_count; i++) {
         Record *shard = record_open(shards[i], READ_FILE, notice, error);
         if (!shard || !copy_shard(ledger, shard, &waiting, error)) {
             ledger_close(ledger);

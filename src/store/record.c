@@ -107,8 +107,7 @@ static Record *read_file(const char *path, bool deep, Error *error)
     if (error->status != STATUS_USAGE)
         error_format(
             error, error->status,
-            "%s; restore it from a copy, or remove it and run its job again, which resumes "
-            "from any checkpoints",
+            "%s; if this lasts, restore it from a copy, or move it away and run its job again",
             error->message);
     record_close(record);
     return NULL;
