@@ -7,6 +7,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+
 from harness import rows, run
 from running import PERFT, PERFT_6, attribute, column
 from storing import PATHS, SMALL, largest_part, leave_partial, manual, snapshot, status_of

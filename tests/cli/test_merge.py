@@ -5,6 +5,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+
 from harness import run
 from running import PERFT, attribute, column
 from storing import PATHS, SMALL, leave_partial, manual, snapshot

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from harness import command, run
 from running import PERFT, PERFT_6, SLOWLY, attribute, await_unit, column, started
 from storing import PATHS, SMALL, leave_partial, snapshot, status_of
