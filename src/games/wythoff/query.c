@@ -230,13 +230,18 @@ static bool play_custom(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcom
                          "a custom game is solved from its rules, so its heaps are limited to %d; "
                          "the named games take heaps of any length",
                          WYTHOFF_MAX_CUSTOM_HEAP);
-    WythoffSquare square = {.game = game, .size = mpz_get_si(larger) + 1, .memory = UINT64_MAX};
+    WythoffSquare square = {.game = game,
+                            .size = mpz_get_si(larger) + 1,
+                            .memory = (uint64_t)WYTHOFF_MAX_CUSTOM_GIB << 30};
     ColumnSearch search = {
         {search_column, mpz_get_si(x) + 1}, game, mpz_get_si(x), mpz_get_si(y), WYTHOFF_NO_MOVE};
     int64_t count;
     if (!wythoff_fast.solve(&square, &search.visitor, &count, error) &&
         error->status != STATUS_STOPPED)
-        return false;
+        return error_set(error, STATUS_FAILED,
+                         "out of memory: a query may use %dG; solve this game with the command "
+                         "'wythoff' and a larger 'memory'",
+                         WYTHOFF_MAX_CUSTOM_GIB);
     *outcome = search.outcome;
     mpz_set_si(x, search.x);
     mpz_set_si(y, search.y);

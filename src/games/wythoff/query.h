@@ -6,8 +6,8 @@
 
 #include "games/wythoff/rules.h"
 
-/* A custom game is solved from its rules, for heaps up to this. A named game has no limit. */
-enum { WYTHOFF_MAX_CUSTOM_HEAP = 30000 };
+/* A custom game is solved from its rules, within these limits. A named game has none. */
+enum { WYTHOFF_MAX_CUSTOM_HEAP = 30000, WYTHOFF_MAX_CUSTOM_GIB = 2 };
 
 typedef enum {
     WYTHOFF_P,       /* the player to move loses */
