@@ -4,6 +4,7 @@ import itertools
 from pathlib import Path
 
 import pytest
+
 from harness import ROOT, rows, run, shared
 
 NAMED = ["st", "modular", "odd-arbitrary-nim", "odd-odd-nim", "odd-even-nim"]

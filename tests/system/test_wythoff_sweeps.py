@@ -2,6 +2,7 @@
 
 import h5py
 import pytest
+
 from harness import ROOT, rows, run
 
 SWEEP = (
@@ -62,3 +63,4 @@ def test_the_stored_sweeps_are_what_their_jobs_give(game):
     assert len(summary) == (8000 if game == "modular" else 800)
     assert {row["formula"] for row in summary} == {"agrees"}
     assert digest("again.h5") == digest(stored)
+    run("verify", stored)
