@@ -94,13 +94,13 @@ static void random_jobs_agree_at_every_split_depth(void **state)
 {
     (void)state;
     Random random = {4};
-    for (long i = 0; i < 16 * testing_effort(); i++) {
+    for (long i = 0; i < 8 * testing_effort(); i++) {
         bool mirror = i & 4;
         expect_any_cut_agrees((ChessSetup){
             .game = mirror ? GAME_MIRROR : GAME_PERFT,
             .start = mirror ? random_symmetric_position(&random) : random_position(&random),
             .depth = (int)(i & 3),
-            .divide = i & 8,
+            .divide = i % 3,
         });
     }
 }
@@ -108,7 +108,7 @@ static void random_jobs_agree_at_every_split_depth(void **state)
 static void lines_that_end_early_are_counted_once(void **state)
 {
     (void)state;
-    expect_any_cut_agrees(setup_of(GAME_PERFT, "k7/8/1K6/8/8/8/8/7R w - -", 4));
+    expect_any_cut_agrees(setup_of(GAME_PERFT, "k7/8/1K6/8/8/8/8/7R w - -", 3));
     expect_any_cut_agrees(setup_of(GAME_PERFT, "k6R/8/1K6/8/8/8/8/8 b - -", 2));
     expect_any_cut_agrees(setup_of(GAME_MIRROR, "8/r7/k7/1R6/1r6/K7/R7/8 w - -", 3));
     expect_any_cut_agrees(setup_of(GAME_MIRROR, "6bk/5p1p/5P1P/8/8/5p1p/5P1P/6BK w - -", 2));

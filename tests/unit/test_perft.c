@@ -11,6 +11,7 @@
 #include "games/chess/perft/perft.h"
 #include "games/chess/reference.h"
 #include "random_position.h"
+#include "shared_file.h"
 
 #define KIWIPETE "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -"
 #define BARE_KINGS "4k3/8/8/8/8/8/8/4K3 w - -"
@@ -196,14 +197,8 @@ static int check_suite_line(Perft *perft, PerftKernel kernel, const char *line, 
 /* The lines take the kernels in turn. */
 static void passes_suite(void **state)
 {
-    const char *shared = getenv("GAMECENSUS_SHARED");
-    char path[4096], line[1024];
-    snprintf(path, sizeof path, "%s/perft/%s", shared ? shared : "../shared", (char *)*state);
-    FILE *file = fopen(path, "r");
-    if (!file) {
-        skip();
-        return;
-    }
+    FILE *file = shared_open(*state);
+    char line[1024];
     Perft *perft = perft_new(1 << 26, &error);
     int checked = 0;
     for (PerftKernel kernel = PERFT_PORTABLE; fgets(line, sizeof line, file);) {
@@ -225,10 +220,10 @@ int main(void)
         cmocka_unit_test(the_cache_tells_boards_and_depths_apart),
         cmocka_unit_test(counts_are_exact_to_128_bits_and_then_refused),
         cmocka_unit_test(a_search_can_be_stopped),
-        cmocka_unit_test_prestate(passes_suite, "standard6.epd"),
-        cmocka_unit_test_prestate(passes_suite, "whittington.epd"),
-        cmocka_unit_test_prestate(passes_suite, "mosca_enpassant.epd"),
-        cmocka_unit_test_prestate(passes_suite, "mosca_double_check.epd"),
+        cmocka_unit_test_prestate(passes_suite, "perft/standard6.epd"),
+        cmocka_unit_test_prestate(passes_suite, "perft/whittington.epd"),
+        cmocka_unit_test_prestate(passes_suite, "perft/mosca_enpassant.epd"),
+        cmocka_unit_test_prestate(passes_suite, "perft/mosca_double_check.epd"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
