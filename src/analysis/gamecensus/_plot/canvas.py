@@ -33,6 +33,11 @@ STYLE: Any = {
 }
 
 
+def wrap(text: str, width: int) -> str:
+    """Breaks a title into lines, keeping each "key = value" whole."""
+    return textwrap.fill(text.replace(" = ", "_=_"), width).replace("_=_", " = ")
+
+
 def new_figure(title: str, count: int = 1, square: bool = False) -> tuple[Figure, list[Axes]]:
     """A titled figure with `count` panels."""
     if count > MAX_PANELS:
@@ -44,13 +49,13 @@ def new_figure(title: str, count: int = 1, square: bool = False) -> tuple[Figure
     width = {1: 7.0, 2: 5.0}.get(columns, 3.6)
     height = width * (0.85 if square else 0.7 if count == 1 else 0.8)
     figure = Figure(figsize=(columns * width, rows * height + 0.3))
-    figure.suptitle(textwrap.fill(title, round(columns * width * 10)))
+    figure.suptitle(wrap(title, round(columns * width * 10)))
     return figure, [figure.add_subplot(rows, columns, panel + 1) for panel in range(count)]
 
 
 def label_axes(axes: Axes, x: str, y: str, title: str = "") -> None:
     """Labels a panel whose x axis counts in whole numbers."""
-    axes.set(xlabel=x, ylabel=y, title=textwrap.fill(title, 42))
+    axes.set(xlabel=x, ylabel=y, title=wrap(title, 42))
     axes.xaxis.set_major_locator(whole_ticks())
 
 

@@ -24,6 +24,8 @@ from .canvas import (
 from .captions import caption, split_keys, title
 from .view import View, ViewError, length
 
+# Hollow markers let curves that coincide show through each other.
+JOINED = {"linestyle": "-", "linewidth": 1, "fillstyle": "none", "markeredgewidth": 1}
 MEANINGS = {"count": "P-positions", "last": "last square", "largest": "largest square"}
 # Rows that are not what they seem: the column, its value, and words for the legend.
 EXCEPTIONS = (("status", "limit", "reached max-terms"), ("formula", "differs", "formula differs"))
@@ -101,9 +103,7 @@ def draw_curves(sweep: Sweep, key: str, x: NDArray[Any], curves: list[Group]) ->
     figure, (axes,) = new_figure(sweep.title)
     for (name, rows), marker in zip(curves, MARKERS):
         rows = rows[~sweep.excepted[rows]]
-        style: dict[str, Any] = dots(sweep.count) | (
-            {"linestyle": "-", "linewidth": 1} if len(rows) <= 60 else {}
-        )
+        style: dict[str, Any] = dots(sweep.count) | (JOINED if len(rows) <= 60 else {})
         rows = rows[np.argsort(x[rows])]
         axes.plot(x[rows], sweep.values[rows], marker=marker, label=name, **style)
     if sweep.excepted.any():
@@ -153,7 +153,9 @@ def draw_maps(sweep: Sweep, x_key: str, y_key: str, maps: list[Group]) -> Figure
         axes.pcolormesh(*edges, excepted, cmap=ListedColormap([GREY]), rasterized=True)
         label_axes(axes, x_key, y_key, name)
         axes.yaxis.set_major_locator(whole_ticks())
-    figure.colorbar(mesh, ax=panels, label=sweep.meaning, shrink=0.8 if len(maps) < 4 else 0.4)
+    ticks = None if spans_decades(ordinary) else whole_ticks()
+    shrink = 0.8 if len(maps) < 4 else 0.4
+    figure.colorbar(mesh, ax=panels, label=sweep.meaning, shrink=shrink, ticks=ticks)
     if sweep.excepted.any():
         figure.supxlabel(f"Grey: {sweep.exception}", fontsize="medium")
     return figure

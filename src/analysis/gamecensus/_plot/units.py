@@ -11,7 +11,8 @@ from .view import View, length
 
 def draw_load(view: View) -> Figure:
     rows, count = view.rows, length(view.rows)
-    title = f"{view.result.job['kind']}: {count:,} units in {round(rows['seconds'].sum(), 3):,.6g} thread-seconds"
+    total = rows["seconds"].sum()
+    title = f"{view.result.job['kind']}: {count:,} units in {total:,.1f} thread-seconds"
     figure, (load, estimates) = new_figure(title, 2)
 
     ranks = int(view.result.attempts["ranks"][rows["attempt"]].max())
