@@ -36,6 +36,12 @@ lint    clang-format       command -v clang-format
 lint    clang-tidy         command -v clang-tidy
 lint    shellcheck         command -v shellcheck
 lint    python3-venv       python3 -c 'import ensurepip'
+deb     dpkg-dev           command -v dpkg-shlibdeps
+deb     file               command -v file
+clang   clang              command -v clang
+aarch64 qemu-user          command -v qemu-aarch64
+aarch64 gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
+parallel-hdf5 libhdf5-openmpi-dev command -v h5pcc
 TABLE
 }
 

@@ -1,11 +1,20 @@
 # Every test_* file is one CTest test. unit/ (cmocka) and cli/ (pytest) carry the label "quick";
 # system/ (pytest) holds the tests that need Slurm, namespaces or many kills.
 
-set(environment "GAMECENSUS=${PROJECT_BINARY_DIR}/gamecensus"
+set(program "${PROJECT_BINARY_DIR}/gamecensus")
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(WRITE "${program}-emulated" "#!/bin/sh\nexec '${emulator}' '${program}' \"$@\"\n")
+  file(CHMOD "${program}-emulated" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  string(APPEND program -emulated)
+endif()
+set(environment "GAMECENSUS=${program}"
                 "GAMECENSUS_SHARED=${PROJECT_SOURCE_DIR}/../shared")
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(CMOCKA_FOUND)
+  # cmocka 2 deprecates assertions whose replacements cmocka 1 lacks.
+  add_compile_options(-Wno-deprecated-declarations)
   file(GLOB sources CONFIGURE_DEPENDS unit/test_*.c)
   foreach(source IN LISTS sources)
     get_filename_component(name "${source}" NAME_WE)
