@@ -4,6 +4,13 @@
 
 enum { UNITS = 12, CASES = 500 /* for a result, and as many for a part */ };
 
+/* HDF5 1.10 leaks what it had read of an object header whose checksum then fails. */
+const char *__lsan_default_suppressions(void); /* NOLINT(bugprone-reserved-identifier) */
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libhdf5";
+}
+
 typedef struct {
     unsigned char *bytes;
     size_t size;
