@@ -5,6 +5,23 @@
 #include "base/alloc.h"
 #include "kinds/job_stored.h"
 
+/* The plan's digest leaves out the keys that had their defaults, so it cannot tell if one of those
+ * has been given another value since. */
+static bool digest_covers(const Record *record, const Job *job, Error *error)
+{
+    Pairs identity = job_identity(job);
+    bool ok = true;
+    for (size_t i = 0; ok && i < identity.count; i++) {
+        const Attribute *key = header_attribute(&record->header, identity.items[i].name);
+        if (key && !key->identity)
+            ok = error_set(error, STATUS_FAILED,
+                           "%s is damaged: its key '%s' has changed since the job was planned",
+                           record->path, key->name);
+    }
+    pairs_free(&identity);
+    return ok;
+}
+
 Job *stored_job(const Record *record, Error *error)
 {
     const Header *header = &record->header;
@@ -14,6 +31,10 @@ Job *stored_job(const Record *record, Error *error)
         pairs_add(&pairs, header->attributes[i].name, header->attributes[i].text);
     Job *job = job_from_pairs(NULL, &pairs, record->path, error);
     pairs_free(&pairs);
+    if (job && !digest_covers(record, job, error)) {
+        job_free(job);
+        return NULL;
+    }
     return job;
 }
 

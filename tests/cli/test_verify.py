@@ -1,12 +1,12 @@
 """The verify command, on sound files, damaged ones, and wrong ones whose checksums are right."""
 
-import re
 from pathlib import Path
 
 import h5py
 import pytest
+from storing import manual
 
-from harness import ROOT, run
+from harness import run
 from running import PERFT, SLOWLY, attribute, column
 
 JOB = ["perft", "--depth", 4, "--units", 20, "--transpositions", "false"]
@@ -17,20 +17,13 @@ def result(scratch_folder):
     run(*JOB, "-o", "a.h5")
 
 
-def checksum(file, unit):
-    """As the manual of the file format works it out."""
-    manual = {}
-    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/format.md").read_text(), re.S)[1], manual)
-    return manual["checksum"](file, unit)
-
-
 def miscount(errors, *, seal):
     """Adds to the deepest counters of some units, as a faulty kernel would have."""
     with h5py.File("a.h5", "r+") as file:
         for unit, error in errors.items():
             file["units/nodes_low"][unit, -1] = int(file["units/nodes_low"][unit, -1]) + error
             if seal:
-                file["units/checksum"][unit] = checksum(file, unit)
+                file["units/checksum"][unit] = manual()["checksum"](file, unit)
 
 
 def test_a_sound_file_passes():
@@ -52,6 +45,13 @@ def test_a_changed_result_is_named():
     with h5py.File("a.h5", "r+") as file:
         file["results/counts/nodes"][2] = b"401"
     assert "counts" in run("verify", "a.h5", status=3).stderr
+
+
+def test_a_key_edited_away_from_its_default_is_named():
+    run("walk", "-o", "walk.h5")
+    with h5py.File("walk.h5", "r+") as file:
+        file["job"].attrs.modify("leaper", b"1:4")
+    assert "'leaper' has changed" in run("verify", "walk.h5", status=1).stderr
 
 
 def test_units_that_do_not_add_up_are_found():

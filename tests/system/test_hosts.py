@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness import command, run
-from running import SLOWLY, attribute, await_unit, column, started
+from running import ROWS, SHORTER, SLOWLY, attribute, await_unit, column, started
 
 # Everything lives in one process namespace, so nothing outlives the test.
 UNSHARE = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
@@ -49,9 +49,8 @@ def start_on_two_hosts(*args):
 
 
 def test_two_hosts_give_the_digest_of_one():
-    job = ["walk", "--leaper", "1:2..60", "--paths", "--units", 20]
-    run(*job, "-o", "one.h5")
-    with start_on_two_hosts(*job, "-o", "two.h5") as hosts:
+    run(*ROWS, "-o", "one.h5")
+    with start_on_two_hosts(*ROWS, "-o", "two.h5") as hosts:
         _, errors = hosts.communicate(timeout=120)
     assert hosts.returncode == 0, errors
     assert attribute("two.h5", "digest") == attribute("one.h5", "digest")
@@ -60,11 +59,10 @@ def test_two_hosts_give_the_digest_of_one():
 
 def test_a_cut_off_worker_loses_its_units_and_the_master_ends():
     """mpirun itself then waits for its daemon on the lost host, until the batch script ends it."""
-    job = ["perft", "--depth", 5, "--units", 400, "--transpositions", "false"]
-    with start_on_two_hosts(*job, *SLOWLY, "-o", "a.h5") as hosts:
+    with start_on_two_hosts(*SHORTER, *SLOWLY, "-o", "a.h5") as hosts:
         await_unit(hosts, "a.h5", rank=1)
         Path("cut").write_text("now\n")
         assert any("did not answer" in line for line in hosts.stderr)
         hosts.kill()
-        assert hosts.stdout.read() == run(*job).stdout
+        assert hosts.stdout.read() == run(*SHORTER).stdout
     run("verify", "a.h5")

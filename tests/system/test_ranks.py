@@ -12,6 +12,8 @@ from harness import PROGRAM, command, run
 from running import (
     PERFT,
     PERFT_6,
+    ROWS,
+    SHORTER,
     SLOWLY,
     attribute,
     await_unit,
@@ -22,10 +24,9 @@ from running import (
 )
 
 MIRROR = ["mirror", "--depth", 7]
-PATHS = ["walk", "--leaper", "1:2..60", "--paths", "--units", 20]
 
 
-@pytest.mark.parametrize("job", [MIRROR, PATHS], ids=["counters", "rows"])
+@pytest.mark.parametrize("job", [MIRROR, ROWS], ids=["counters", "rows"])
 def test_the_digest_ignores_the_ranks(job):
     printed = run(*job, "-o", "alone.h5").stdout
     for ranks in (1, 2, 5):
@@ -36,7 +37,7 @@ def test_the_digest_ignores_the_ranks(job):
 
 
 def test_a_sample_is_shared_among_the_ranks():
-    run(*PATHS, "-o", "a.h5")
+    run(*PERFT, "-o", "a.h5")
     assert "agree" in run("verify", "a.h5", "--sample", 100, "-o", "check.h5", ranks=2).stdout
     assert set(column("check.h5", "units/rank")) == {0, 1}
 
@@ -81,21 +82,22 @@ def test_a_signal_stops_every_rank_and_fewer_resume(target):
     assert column("a.h5", "attempts/ranks") == [3, 2]
 
 
-def test_a_failing_unit_ends_every_rank_after_a_checkpoint():
-    job = ["walk", "--leaper", "1:2..700", "--paths", "false", "-o", "a.h5"]
+def test_a_failing_unit_ends_every_rank_and_the_job_resumes():
+    job = ["walk", "--leaper", "1:698..700", "--paths", "false", "-o", "a.h5"]
     failed = run(*job, "--memory", "1M", ranks=3, status=1)
     assert re.search(r"unit \d+: rank \d: .*memory", failed.stderr)
     assert attribute("a.h5", "state") == "partial"
     assert not Path("a.h5.lock").exists()
+    run(*job)
+    assert column("a.h5", "attempts/ranks") == [3, 1]
 
 
 def test_a_stopped_worker_loses_its_units_and_the_job_ends():
-    job = ["perft", "--depth", 5, "--units", 400, "--transpositions", "false"]
-    with start(*job, *SLOWLY, "-o", "a.h5", ranks=2) as mpirun:
+    with start(*SHORTER, *SLOWLY, "-o", "a.h5", ranks=2) as mpirun:
         await_unit(mpirun, "a.h5", rank=1)
         os.kill(pid_of(mpirun, 1), signal.SIGSTOP)
         output, errors = mpirun.communicate(timeout=120)
     assert mpirun.returncode == 0
-    assert output == run(*job).stdout
+    assert output == run(*SHORTER).stdout
     assert "did not answer" in errors
     run("verify", "a.h5")
