@@ -15,7 +15,7 @@ SLOWLY = ["--kernel", "reference", "--threads", 1, "--checkpoint-every", "0.05s"
 # Seconds long in the same way, for the tests that must let it finish.
 SHORTER = ["perft", "--moves", "e4 e5", "--depth", 5, "--units", 400, "--transpositions", "false"]
 # Each unit's rows take several messages.
-ROWS = ["wythoff", "--s", "1..4", "--t", "1..4", "--size", 1000000, "--keep", 6000, "--units", 16]
+ROWS = ["wythoff", "--s", "1..4", "--t", "1..4", "--size", 1000000, "--keep", 20000, "--units", 16]
 PERFT_6 = "119060324"  # Chess Programming Wiki, "Perft Results"
 
 

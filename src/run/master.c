@@ -11,6 +11,9 @@
 
 /* Less unsaved work than this, in seconds, is not worth a checkpoint just before the finish. */
 static const double NEGLIGIBLE_WORK = 1;
+/* Rows can come far faster than they are compressed. Saving them whenever so many bytes have come
+ * keeps the last checkpoint short enough to fit before a time limit. */
+enum { MOST_UNSAVED_BYTES = 256 << 20 };
 
 typedef struct {
     const Dispatch *dispatch;
@@ -19,6 +22,7 @@ typedef struct {
     Crew *crew;
     Progress progress;
     double started, checkpointed, checkpoint_every;
+    size_t unsaved_bytes;
     int signal; /* that a worker caught */
 } Master;
 
@@ -52,6 +56,7 @@ static bool take_rows(Master *master, const Message *message, Error *error)
     Copy *copy = schedule_find(master->schedule, message->rank, message->unit);
     if (!copy->draft)
         copy->draft = draft_new(master->ledger);
+    master->unsaved_bytes += message->size;
     RowSink *sink = draft_sink(copy->draft);
     size_t row_size = master->dispatch->workload->kind->tables[message->value].row_size;
     return sink->write(sink, message->value, message->body, message->size / row_size, error);
@@ -151,8 +156,12 @@ static bool may_go_on(const Master *master, Error *error)
 
 static bool checkpoint_when_due(Master *master, Error *error)
 {
-    if (clock_seconds() - master->checkpointed < master->checkpoint_every)
+    bool due = clock_seconds() - master->checkpointed >= master->checkpoint_every;
+    if (!due && master->unsaved_bytes < MOST_UNSAVED_BYTES)
         return true;
+    master->unsaved_bytes = 0;
+    if (!due)
+        return ledger_checkpoint(master->ledger, error);
     bool ok = ledger_checkpoint(master->ledger, error) && ledger_compact(master->ledger, error);
     master->checkpointed = clock_seconds();
     return ok;
