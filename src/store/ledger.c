@@ -1,5 +1,6 @@
 #include "store/ledger.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -65,6 +66,7 @@ static Spool *spool_for(const Record *record)
 Ledger *ledger_open(const char *path, const Header *header, const StopFlag *stop, Notice *notice,
                     Error *error)
 {
+    signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` fails a write, as a full disk does */
     Ledger *ledger = alloc_zeroed(1, sizeof *ledger);
     if (path) {
         ledger->lease = lease_take(path, LEASE_SILENCE_SECONDS, stop, notice, error);

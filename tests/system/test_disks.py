@@ -1,6 +1,7 @@
 """Full and read-only disks, which are small file systems of our own, and a change of host."""
 
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -63,6 +64,14 @@ def test_a_disk_that_fills_at_any_moment_loses_nothing(remount, job):
     assert attempt > 3
     assert ended.stdout == expected
     run("verify", "a.h5")
+
+
+def test_a_limit_on_file_size_is_like_a_full_disk():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    assert "File too large" in run(*PATHS, "-o", "a.h5", status=1, preexec_fn=limit).stderr
+    assert run("run", "a.h5").stdout == run(*PATHS).stdout
 
 
 def test_a_run_without_a_file_names_the_full_folder(remount):
