@@ -27,16 +27,31 @@ static bool refuse(const Reading *reading, const char *cause, Error *error)
                      reading->event.start_mark.line + 1, cause);
 }
 
+static size_t line_at(const unsigned char *bytes, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += bytes[i] == '\n';
+    return line;
+}
+
+/* Text pasted from a web page may fail for a reason that cannot be seen. */
+static void mention_no_break_space(const unsigned char *bytes, size_t size, Error *error)
+{
+    static const char space[] = "\u00a0";
+    const unsigned char *found = memmem(bytes, size, space, strlen(space));
+    if (found)
+        error_format(error, error->status, "%s (line %zu has a no-break space; type a plain one)",
+                     error->message, line_at(bytes, (size_t)(found - bytes)));
+}
+
 static bool refuse_syntax(const Reading *reading, Error *error)
 {
     const yaml_parser_t *parser = &reading->parser;
-    if (parser->error == YAML_READER_ERROR) {
-        size_t line = 1;
-        for (size_t i = 0; i < parser->problem_offset; i++)
-            line += reading->bytes[i] == '\n';
+    if (parser->error == YAML_READER_ERROR)
         return error_set(error, STATUS_USAGE, "%s:%zu: %s; a job file is text, saved as UTF-8",
-                         reading->path, line, parser->problem);
-    }
+                         reading->path, line_at(reading->bytes, parser->problem_offset),
+                         parser->problem);
     /* An open quote or bracket, or a missing colon, is noticed some lines after its cause. */
     bool began_earlier = parser->context && !strstr(parser->context, "block");
     return error_set(
@@ -212,6 +227,8 @@ Job *job_file_parse(const unsigned char *bytes, size_t size, const char *path, E
     }
     yaml_parser_set_input_string(&reading.parser, bytes, size);
     Job *job = read_entries(&reading, error) ? make_job(&reading, error) : NULL;
+    if (!job)
+        mention_no_break_space(bytes, size, error);
     pairs_free(&reading.entries);
     yaml_event_delete(&reading.event);
     yaml_parser_delete(&reading.parser);

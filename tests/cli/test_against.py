@@ -1,10 +1,13 @@
 """verify --against: b-files as people save them, and the rows that two results share."""
 
+import hashlib
+import re
 from pathlib import Path
 
+import h5py
 import pytest
 
-from harness import run
+from harness import ROOT, run
 
 CLEAN = "0 -20\n1 -1\n2 379\n3 8881\n"
 
@@ -108,3 +111,23 @@ def test_a_differing_row_is_named_with_both_values():
 @pytest.mark.parametrize("second", ["walk --start 3..4", "perft --depth 1"])
 def test_sharing_nothing_is_no_pass(second):
     assert "shares no row" in compare_results("walk --start 1..2", second, status=2)
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "row", "cause"),
+    [
+        ("positions", "y", 3, "positions, config 0, x = 3, y = 5: that row is in a.h5, but not"),
+        ("grundy", "value", 23, "grundy, config 0, x = 1, y = 3: value is 4 in a.h5, but 5 in"),
+    ],
+)
+def test_a_wrong_row_is_found_in_a_square_of_another_size(table, column, row, cause):
+    manual = {}
+    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs/format.md").read_text(), re.S)[1], manual)
+    run("wythoff", "--grundy", "--size", 10, "-o", "a.h5")
+    run("wythoff", "--grundy", "--size", 20, "-o", "b.h5")
+    with h5py.File("b.h5", "r+") as file:
+        rows = file["results"][table]
+        rows[column][row] += 1
+        rows.attrs.modify("sha256", hashlib.sha256(manual["row_bytes"](rows)).hexdigest().encode())
+        file.attrs.modify("digest", manual["digest"](file).encode())
+    assert cause in run("verify", "a.h5", "--against", "b.h5", status=3).stderr

@@ -81,6 +81,7 @@ def test_every_form_gives_the_clean_job():
         ("kind: perft\ndepth:3\nquiet: yes\n", 2, "space after the colon"),
         ("kind: perft\n  depth: 3\n", 2, "none before the key"),
         ("kind = perft\ndepth = 3\n", 1, "'key: value'"),
+        ("kind:\u00a0perft\n", 1, "line 1 has a no-break space"),
         ("- kind: perft\n", 1, "not a job file"),
         ("", 1, "empty"),
         ("depth: 3\n", 1, "'kind' is missing"),
