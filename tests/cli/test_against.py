@@ -85,6 +85,8 @@ def compare_results(first, second, status=0):
         ("perft --depth 2 --divide", "perft --depth 2 --divide --split-depth 1", 23),
         # A summary row and a piece for each of four walks, listed in another order.
         ("walk --start 1..3 --stop all,first", "walk --start 4,3,2 --stop first,all", 8),
+        # The summary shows only the first piece's start.
+        ("walk --pieces 2 --start 1+5..7", "walk --pieces 2 --start 1+6..9", 6),
         # A walk that was cut short shares only its path.
         ("walk --max-terms 10", "walk", 10),
         ("wythoff --s 1..3", "wythoff --s 2", 1),

@@ -91,9 +91,7 @@ static void choose_columns(Merge *merge)
 
 static const char *cell_text(const Side *side, size_t i, char digits[INTEGER_TEXT_SIZE])
 {
-    if (side->columns[i]->type == COLUMN_INTEGER)
-        return integer_text(row_integer(side->reader.row, side->columns[i]), digits);
-    return side->reader.row + side->columns[i]->offset;
+    return row_text(side->reader.row, side->columns[i], digits);
 }
 
 static int compare_cells(const Merge *merge, size_t i)

@@ -8,9 +8,7 @@
 
 static const char *cell_text(const Scan *scan, Field field, char digits[INTEGER_TEXT_SIZE])
 {
-    if (field.column->type == COLUMN_INTEGER)
-        return integer_text(scan_integer(scan, field), digits);
-    return scan_text(scan, field);
+    return row_text(scan_row(scan, field), field.column, digits);
 }
 
 /* In characters of UTF-8. */

@@ -4,11 +4,11 @@
 
 #include "base/alloc.h"
 #include "base/word.h"
-#include "cli/output/printer.h"
 #include "cli/output/scan.h"
 
 typedef struct {
     char *parameters; /* their values, each ended by a newline */
+    size_t length;
     int64_t config;
 } Entry;
 
@@ -17,7 +17,7 @@ typedef struct {
     size_t count;
 } Entries;
 
-/* A summary column is a parameter if it is named after a key, as s and leaper_n are. */
+/* A column is a parameter if it is named after a key, as s and leaper_n are. */
 static bool is_parameter(const Kind *kind, const char *column)
 {
     char *stem = word_trim(column, strcspn(column, "_"));
@@ -28,46 +28,53 @@ static bool is_parameter(const Kind *kind, const char *column)
     return found;
 }
 
-static char *parameters_of(const char *row, const Column *const *columns)
+static void entry_append(Entry *entry, const char *row, const Column *column)
 {
-    size_t size = 1;
-    for (const Column *const *column = columns; *column; column++)
-        size += (*column)->size + INTEGER_TEXT_SIZE;
-    char *text = alloc_zeroed(size, 1), *end = text;
-    for (; *columns; columns++) {
-        char digits[INTEGER_TEXT_SIZE];
-        bool integer = (*columns)->type == COLUMN_INTEGER;
-        end = stpcpy(end, integer ? integer_text(row_integer(row, *columns), digits)
-                                  : row + (*columns)->offset);
-        *end++ = '\n';
-    }
-    char *fitted = word_trim(text, (size_t)(end - text));
-    free(text);
-    return fitted;
+    char digits[INTEGER_TEXT_SIZE];
+    const char *text = row_text(row, column, digits);
+    size_t added = strlen(text) + 1;
+    entry->parameters = alloc_resize(entry->parameters, entry->length + added + 1, 1);
+    stpcpy(stpcpy(entry->parameters + entry->length, text), "\n");
+    entry->length += added;
 }
 
+/* Appends the parameters in one table's rows to their configurations' entries. */
+static bool read_parameters(const Kind *kind, const Record *record, const Table *table,
+                            bool without_size, Entries *entries, Error *error)
+{
+    const Column *config = column_named(table, "config");
+    const Column **columns = alloc_zeroed(table->column_count, sizeof(const Column *));
+    size_t count = 0;
+    for (size_t i = 0; config && i < table->column_count; i++)
+        if (is_parameter(kind, table->columns[i].name) &&
+            !(without_size && !strcmp(table->columns[i].name, "size")))
+            columns[count++] = &table->columns[i];
+    Reader reader = {0};
+    bool good = !count || reader_open(&reader, &(Source){.record = record}, table, error);
+    for (; good && reader.row; good = reader_next(&reader, error)) {
+        uint64_t number = (uint64_t)row_integer(reader.row, config);
+        for (size_t i = 0; number < entries->count && i < count; i++)
+            entry_append(&entries->items[number], reader.row, columns[i]);
+    }
+    reader_close(&reader);
+    free(columns);
+    return good;
+}
+
+/* The summary does not tell all: only the table of pieces has the start of each. */
 static bool read_entries(const Kind *kind, const Record *record, bool without_size,
                          Entries *entries, Error *error)
 {
     const Header *header = &record->header;
     const Table *summary = table_named(header->tables, header->table_count, "summary");
-    if (!summary)
-        return true;
-    const Column **columns = alloc_zeroed(summary->column_count + 1, sizeof(const Column *));
-    for (size_t i = 0, count = 0; i < summary->column_count; i++)
-        if (is_parameter(kind, summary->columns[i].name) &&
-            !(without_size && !strcmp(summary->columns[i].name, "size")))
-            columns[count++] = &summary->columns[i];
-    entries->items =
-        alloc_zeroed(record_row_count(record, (size_t)(summary - header->tables)), sizeof(Entry));
-    Reader reader;
-    bool good = reader_open(&reader, &(Source){.record = record}, summary, error);
-    for (; good && reader.row; good = reader_next(&reader, error), entries->count++)
-        entries->items[entries->count] =
-            (Entry){parameters_of(reader.row, columns), (int64_t)entries->count};
-    reader_close(&reader);
-    free(columns);
-    return good;
+    entries->count = summary ? record_row_count(record, (size_t)(summary - header->tables)) : 0;
+    entries->items = alloc_zeroed(entries->count, sizeof(Entry));
+    for (size_t i = 0; i < entries->count; i++)
+        entries->items[i] = (Entry){alloc_zeroed(1, 1), .config = (int64_t)i};
+    for (size_t i = 0; i < header->table_count; i++)
+        if (!read_parameters(kind, record, &header->tables[i], without_size, entries, error))
+            return false;
+    return true;
 }
 
 static void entries_free(Entries *entries)

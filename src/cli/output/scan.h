@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "cli/output/printer.h"
 #include "cli/output/view.h"
 #include "store/record.h"
 
@@ -34,6 +35,14 @@ static inline int64_t row_integer(const char *row, const Column *column)
     int64_t value;
     memcpy(&value, row + column->offset, sizeof value);
     return value;
+}
+
+/* A cell of any type as text, which lies in the row or in `digits`. */
+static inline const char *row_text(const char *row, const Column *column,
+                                   char digits[INTEGER_TEXT_SIZE])
+{
+    return column->type == COLUMN_INTEGER ? integer_text(row_integer(row, column), digits)
+                                          : row + column->offset;
 }
 
 /* The rows of a view that meet its conditions and its `to`, each joined to its summary row. */
