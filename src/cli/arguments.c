@@ -82,7 +82,8 @@ static const char *take_value(Words *words, bool boolean)
 
 static bool remember(Pairs *pairs, const char *name, const char *text, Error *error)
 {
-    for (Pair *pair = pairs->items; pair != pairs->items + pairs->count; pair++) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        Pair *pair = &pairs->items[i];
         if (strcmp(pair->name, name) != 0)
             continue;
         if (!strcmp(pair->text, text))

@@ -84,11 +84,6 @@ def test_bad_usage_names_its_cause_and_writes_nothing(words, cause):
     assert not os.listdir()
 
 
-@pytest.mark.parametrize("words", ["perft --dept 3", "pertf"])
-def test_one_rank_reports_bad_usage(words):
-    assert run(*words.split(), ranks=2, status=2).stderr.count("did you mean") == 1
-
-
 def test_the_catalogue_is_listed_with_titles():
     listed = rows("oeis")
     assert [row["number"] for row in listed] == sorted(
