@@ -28,12 +28,12 @@ const Kind *kind_find(const char *name, Error *error)
     return NULL;
 }
 
-size_t kind_key_count(const Kind *kind)
+static size_t kind_key_count(const Kind *kind)
 {
     return kind->key_count + common_key_count;
 }
 
-const Key *kind_key(const Kind *kind, size_t index)
+static const Key *kind_key(const Kind *kind, size_t index)
 {
     return index < kind->key_count ? &kind->keys[index] : &common_keys[index - kind->key_count];
 }

@@ -15,10 +15,8 @@ typedef struct Job Job;
 /* The registered kind of that name, in any letter case. NULL on failure, with STATUS_USAGE. */
 const Kind *kind_find(const char *name, Error *error);
 
-/* A kind's keys: its own, then the common ones. */
-size_t kind_key_count(const Kind *kind);
-const Key *kind_key(const Kind *kind, size_t index);
-/* The key of that name, as the user typed it. NULL on failure, with STATUS_USAGE. */
+/* The kind's own or common key of that name, as the user typed it.
+ * NULL on failure, with STATUS_USAGE. */
 const Key *kind_find_key(const Kind *kind, const char *name, Error *error);
 
 Job *job_new(const Kind *kind);

@@ -113,6 +113,17 @@ def test_antidiagonals_of_an_asymmetric_array():
     assert "--where" in run(*export, "--format", "bfile", status=2).stderr
 
 
+@pytest.mark.skipif("GAMECENSUS_EFFORT" not in os.environ, reason="set GAMECENSUS_EFFORT")
+def test_antidiagonals_of_an_array_that_is_read_in_bands():
+    side, first = 3000, (1 << 22) - 10
+    run("wythoff", "--game", "odd-even-nim", "--size", side, "--grundy", "-o", "f.h5")
+    with h5py.File("f.h5") as file:
+        array = file["results/grundy/value"][:].reshape(side, side)
+    values = [value for d in range(side) for value in array[: d + 1, d::-1].diagonal().tolist()]
+    export = ["export", "f.h5", "--table", "grundy", "--order", "antidiagonals", "--offset", first]
+    assert terms(*export) == list(enumerate(values[first:], first))
+
+
 def test_indices_out_of_turn_print_nothing():
     run("walk", "--leaper", "1:2..3", "--max-terms", 9, "--paths", "-o", "f.h5")
     done = run("export", "f.h5", "--table", "path", "--format", "bfile", status=2)
