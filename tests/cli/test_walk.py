@@ -99,6 +99,15 @@ def test_a_bfile_ends_before_a_row_at_its_limit_unless_that_is_assumed_infinite(
     assert terms == [(2, 2412), (3, -1), (4, 1562), (5, 297)]
 
 
+def test_a_path_at_its_limit_does_not_pass_for_a_finite_sequence():
+    terms, warning = bfile("--table path --max-terms 2015")
+    assert len(terms) == 2015
+    assert "may go on after index 2015, since the summary has status 'limit'" in warning
+    assert "may go on" in run("oeis", "A342947", "--leaper", "1:3", "--max-terms", 1000).stderr
+    for whole in ("--max-terms 2016", "--to 2015"):
+        assert bfile(f"--table path {whole}")[1] == ""
+
+
 @pytest.mark.parametrize(
     ("flags", "indices"),
     [

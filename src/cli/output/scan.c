@@ -115,7 +115,7 @@ static bool settle(Scan *scan, Error *error)
 
 static bool needs_join(const View *view)
 {
-    bool joined = view->index.column && view->index.joined;
+    bool joined = view->cut.joined || (view->index.column && view->index.joined);
     for (size_t i = 0; i < view->field_count; i++)
         joined |= view->fields[i].joined;
     for (size_t i = 0; i < view->condition_count; i++)

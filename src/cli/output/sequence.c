@@ -17,6 +17,7 @@ typedef struct {
     TermVisitor *visit;
     void *context;
     bool started, enough, cut;
+    bool open;     /* whether a limit may have kept further terms out of the table */
     int64_t index; /* the latest, once started */
 } Walk;
 
@@ -75,7 +76,10 @@ static bool give_row(Walk *walk, const Scan *scan, Error *error)
         return false;
     if (!wanted)
         return true;
-    if (view->cut.column && !strcmp(scan_text(scan, view->cut), view->cut_word)) {
+    bool cut = view->cut.column && !strcmp(scan_text(scan, view->cut), view->cut_word);
+    if (view->cut.joined) {
+        walk->open = cut && !view->index.joined;
+    } else if (cut) {
         if (ranges_contain(&view->infinite, walk->index))
             return give(walk, "-1", error);
         walk->cut = walk->enough = true;
@@ -172,6 +176,10 @@ static void explain_end(const Walk *walk, Notice *notice)
                                walk->index, walk->view->cut.column->name, walk->view->cut_word);
     else if (!walk->started)
         message = alloc_printf("warning: the sequence has no terms");
+    else if (!walk->enough && walk->open && walk->index < walk->view->last)
+        message = alloc_printf("warning: the sequence may go on after index %" PRId64
+                               ", since the summary has %s '%s'; raise the limit, or give --to",
+                               walk->index, walk->view->cut.column->name, walk->view->cut_word);
     else if (!walk->enough && walk->view->last != INT64_MAX && walk->index < walk->view->last)
         message = alloc_printf("the sequence ends at index %" PRId64 ", short of %" PRId64,
                                walk->index, walk->view->last);

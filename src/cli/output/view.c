@@ -107,14 +107,23 @@ static bool choose_columns(const Job *job, View *view, Error *error)
     return true;
 }
 
+/* Returns whether the table tells which of its rows a limit cut short. */
+static bool choose_cut(const Kind *kind, const Table *table, View *view)
+{
+    const Table *own = table_named(kind->tables, kind->table_count, table->name);
+    if (!own || !own->cut_column)
+        return false;
+    view->cut.column = column_named(table, own->cut_column);
+    view->cut_word = own->cut_word;
+    return view->cut.column;
+}
+
 static bool choose_values(const Job *job, View *view, Error *error)
 {
     const Kind *kind = job_kind(job);
     const Table *own = table_named(kind->tables, kind->table_count, view->table->name);
-    if (own && own->cut_column) {
-        view->cut.column = column_named(view->table, own->cut_column);
-        view->cut_word = own->cut_word;
-    }
+    if (!choose_cut(kind, view->table, view))
+        view->cut.joined = view->summary && choose_cut(kind, view->summary, view);
     if (!job_text(job, "column")) {
         if (!own || !own->value_column)
             return error_set(error, STATUS_USAGE,

@@ -34,7 +34,8 @@ typedef struct {
     int64_t shift, add;
     int64_t first, last; /* the indices wanted, after the shift */
     Ranges infinite;
-    Field cut; /* holds `cut_word` in a row that is no term */
+    /* Holds `cut_word` in a row that is no term or, if joined, where later rows are missing. */
+    Field cut;
     const char *cut_word;
 } View;
 
