@@ -19,18 +19,18 @@ typedef struct {
     const char *game, *play;
     int64_t s, t, k;
     const char *x_moves, *y_moves, *diagonal;
-} GamecensusWythoffRules;
+} gamecensus_wythoff_rules;
 
 /* Takes two heaps in decimal, of any length in a named game. Sets *wins to 0 if the player to move
  * loses (P) and to 1 if that player wins (N). Sets *x_after and *y_after to the heaps after a
  * winning move, to be released with free, or to NULL if there is no such move. */
-int gamecensus_wythoff_query(const GamecensusWythoffRules *rules, const char *x, const char *y,
+int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *x, const char *y,
                              int *wins, char **x_after, char **y_after, char *message,
                              size_t message_size);
 
 /* Solves the positions with 0 <= x, y < size from the rules, and counts those that are P. Unless it
  * is NULL, `visit` is called with each of them, in order of x and then y. */
-int gamecensus_wythoff_solve(const GamecensusWythoffRules *rules, int64_t size,
+int gamecensus_wythoff_solve(const gamecensus_wythoff_rules *rules, int64_t size,
                              void (*visit)(void *context, int64_t x, int64_t y), void *context,
                              int64_t *count, char *message, size_t message_size);
 

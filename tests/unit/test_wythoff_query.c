@@ -190,7 +190,7 @@ static void test_long_pairs_against_square_roots(void **state)
 static void test_public_query(void **state)
 {
     (void)state;
-    GamecensusWythoffRules rules = {.s = 1, .t = 1};
+    gamecensus_wythoff_rules rules = {.s = 1, .t = 1};
     char *x, *y, message[200];
     int wins;
     assert_int_equal(gamecensus_wythoff_query(&rules, "1e30", "3", &wins, &x, &y, NULL, 0), 0);
@@ -220,7 +220,7 @@ static void append_position(void *context, int64_t x, int64_t y)
 static void test_public_solve(void **state)
 {
     (void)state;
-    GamecensusWythoffRules rules = {"custom", NULL, 1, 1, 0, "even", "even", "restricted"};
+    gamecensus_wythoff_rules rules = {"custom", NULL, 1, 1, 0, "even", "even", "restricted"};
     char digits[100] = "", message[200];
     int64_t count;
     assert_int_equal(gamecensus_wythoff_solve(&rules, 5, append_position, digits, &count, NULL, 0),

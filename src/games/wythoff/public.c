@@ -27,7 +27,7 @@ static bool in_range(const char *key, int64_t value, int64_t max, Error *error)
            error_set(error, STATUS_USAGE, "%s must be from 1 to %" PRId64, key, max);
 }
 
-static bool read_rules(const GamecensusWythoffRules *rules, WythoffGame *game, Error *error)
+static bool read_rules(const gamecensus_wythoff_rules *rules, WythoffGame *game, Error *error)
 {
     int name, misere, restricted;
     if (!choose("game", rules->game, wythoff_names, &name, error) ||
@@ -57,7 +57,7 @@ static char *decimal(const mpz_t heap)
     return mpz_get_str(alloc_zeroed(mpz_sizeinbase(heap, 10) + 2, 1), 10, heap);
 }
 
-int gamecensus_wythoff_query(const GamecensusWythoffRules *rules, const char *x, const char *y,
+int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *x, const char *y,
                              int *wins, char **x_after, char **y_after, char *message,
                              size_t message_size)
 {
@@ -93,7 +93,7 @@ static bool relay_column(WythoffVisitor *visitor, const WythoffColumn *column, E
     return true;
 }
 
-int gamecensus_wythoff_solve(const GamecensusWythoffRules *rules, int64_t size,
+int gamecensus_wythoff_solve(const gamecensus_wythoff_rules *rules, int64_t size,
                              void (*visit)(void *context, int64_t x, int64_t y), void *context,
                              int64_t *count, char *message, size_t message_size)
 {
