@@ -85,6 +85,12 @@ def test_a_sweep_of_more_keys_is_a_map_for_each_of_the_rest():
     assert panels[0].collections[0].get_array().ravel()[0] == 5
 
 
+def test_a_short_logarithmic_scale_has_several_numbers():
+    (axes,) = draw("wythoff --s 1..50 --t 1..8 --size 50")
+    labels = {label.get_text() for label in axes.figure.axes[-1].get_yticklabels()}
+    assert {"2", "5", "10", "20"} <= labels
+
+
 def test_a_sweep_of_words_is_bars():
     (axes,) = draw("walk --board spiral,diagonal")
     assert [bar.get_width() for bar in axes.patches] == [2016, 2402]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
 from .._result import Table
@@ -138,6 +139,15 @@ def cell_edges(centres: NDArray[Any]) -> NDArray[Any]:
     )
 
 
+def scale_marks(values: NDArray[Any]) -> dict[str, Any]:
+    """The options of a colour bar. A short logarithmic one may hold a single power of ten."""
+    if not spans_decades(values):
+        return {"ticks": whole_ticks()}
+    if values.max() > 1000 * float(values.min()):
+        return {}
+    return {"ticks": LogLocator(subs=(1, 2, 5)), "format": "%d"}
+
+
 def draw_maps(sweep: Sweep, x_key: str, y_key: str, maps: list[Group]) -> Figure:
     figure, panels = new_figure(sweep.title, len(maps), square=True)
     ordinary = sweep.values if sweep.excepted.all() else sweep.values[~sweep.excepted]
@@ -153,9 +163,8 @@ def draw_maps(sweep: Sweep, x_key: str, y_key: str, maps: list[Group]) -> Figure
         axes.pcolormesh(*edges, excepted, cmap=ListedColormap([GREY]), rasterized=True)
         label_axes(axes, x_key, y_key, name)
         axes.yaxis.set_major_locator(whole_ticks())
-    ticks = None if spans_decades(ordinary) else whole_ticks()
     shrink = 0.8 if len(maps) < 4 else 0.4
-    figure.colorbar(mesh, ax=panels, label=sweep.meaning, shrink=shrink, ticks=ticks)
+    figure.colorbar(mesh, ax=panels, label=sweep.meaning, shrink=shrink, **scale_marks(ordinary))
     if sweep.excepted.any():
         figure.supxlabel(f"Grey: {sweep.exception}", fontsize="medium")
     return figure
