@@ -39,6 +39,7 @@ lint    python3-venv       python3 -c 'import ensurepip'
 deb     dpkg-dev           command -v dpkg-shlibdeps
 deb     file               command -v file
 clang   clang              command -v clang
+fuzz    libclang-rt-dev    compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*"
 aarch64 qemu-user          command -v qemu-aarch64
 aarch64 gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
 parallel-hdf5 libhdf5-openmpi-dev command -v h5pcc
