@@ -38,8 +38,8 @@ char *catalogue_find(const char *number, Error *error)
     if (access(path, F_OK) == 0)
         return path;
     free(path);
-    error_format(error, STATUS_USAGE, "A%06ld is not in the catalogue; 'gamecensus oeis' lists it",
-                 value);
+    error_format(error, STATUS_USAGE,
+                 "A%06ld is not in the catalogue, which 'gamecensus oeis' prints", value);
     return NULL;
 }
 
