@@ -23,6 +23,11 @@ extern "C" {
 int gamecensus_perft(const char *fen, int depth, size_t memory, char nodes[GAMECENSUS_COUNT_SIZE],
                      char *message, size_t message_size);
 
+/* The lines of mirror chess whose move `depth` is a play (OEIS A136257), and those of them that end
+ * there in mate. The position must be symmetric, with White to move. */
+int gamecensus_mirror(const char *fen, int depth, size_t memory, char plays[GAMECENSUS_COUNT_SIZE],
+                      char mates[GAMECENSUS_COUNT_SIZE], char *message, size_t message_size);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,5 @@
 # Mirror-chess games of n moves, in which Black copies White
 kind: mirror
 column: plays
-to: 8
+to: 9
 format: bfile

@@ -30,11 +30,35 @@ static void perft_says_why_it_fails(void **state)
     assert_non_null(strstr(message, "refused"));
 }
 
+static void mirror_counts_with_and_without_memory(void **state)
+{
+    (void)state;
+    char plays[GAMECENSUS_COUNT_SIZE], mates[GAMECENSUS_COUNT_SIZE];
+    for (size_t memory = 0; memory <= 1 << 24; memory += 1 << 24) {
+        assert_int_equal(gamecensus_mirror("startpos", 5, memory, plays, mates, NULL, 0), 0);
+        assert_string_equal(plays, "7456194");
+        assert_string_equal(mates, "212");
+    }
+}
+
+static void mirror_says_why_it_fails(void **state)
+{
+    (void)state;
+    char plays[GAMECENSUS_COUNT_SIZE], mates[GAMECENSUS_COUNT_SIZE], message[100];
+    const char *uneven = "4k3/8/8/8/8/8/8/3K4 w - -";
+    assert_int_equal(gamecensus_mirror(uneven, 1, 0, plays, mates, message, 100), 2);
+    assert_non_null(strstr(message, "not symmetric"));
+    assert_int_equal(gamecensus_mirror("startpos", 1, SIZE_MAX, plays, mates, message, 100), 1);
+    assert_non_null(strstr(message, "refused"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(perft_counts_with_and_without_memory),
         cmocka_unit_test(perft_says_why_it_fails),
+        cmocka_unit_test(mirror_counts_with_and_without_memory),
+        cmocka_unit_test(mirror_says_why_it_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,11 +3,15 @@
 
 #include <stdio.h>
 
+#include "base/alloc.h"
 #include "games/chess/fen.h"
+#include "games/chess/mirror/search.h"
+#include "games/chess/mirror_rules.h"
 #include "games/chess/perft/perft.h"
 
 enum { MAX_DEPTH = PERFT_MAX_DEPTH };
 
+_Static_assert((int)MAX_DEPTH == (int)MIRROR_MAX_DEPTH, "both calls take the same depths");
 _Static_assert(GAMECENSUS_COUNT_SIZE == COUNT_TEXT_SIZE, "count_format fills the caller's text");
 
 static bool read_arguments(const char *fen, int depth, Position *position, Error *error)
@@ -38,5 +42,28 @@ int gamecensus_perft(const char *fen, int depth, size_t memory, char nodes[GAMEC
     if (!counted)
         return report(&error, message, message_size);
     count_format(counts[depth], nodes);
+    return STATUS_OK;
+}
+
+int gamecensus_mirror(const char *fen, int depth, size_t memory, char plays[GAMECENSUS_COUNT_SIZE],
+                      char mates[GAMECENSUS_COUNT_SIZE], char *message, size_t message_size)
+{
+    MirrorSearch search = {.depth = depth, .merge = memory > 0};
+    Error error;
+    if (!read_arguments(fen, depth, &search.root, &error) ||
+        !mirror_check_start(&search.root, &error))
+        return report(&error, message, message_size);
+    search.memory_size = memory > mirror_least_memory(depth) ? memory : mirror_least_memory(depth);
+    search.memory = alloc_pages(search.memory_size);
+    Count all_plays[MAX_DEPTH + 1], all_mates[MAX_DEPTH + 1];
+    bool counted = search.memory
+                       ? mirror_count(mirror_fastest_kernel(), search, all_plays, all_mates, &error)
+                       : error_set(&error, STATUS_FAILED, "the system refused %zu bytes of memory",
+                                   search.memory_size);
+    alloc_free_pages(search.memory, search.memory_size);
+    if (!counted)
+        return report(&error, message, message_size);
+    count_format(all_plays[depth], plays);
+    count_format(all_mates[depth], mates);
     return STATUS_OK;
 }

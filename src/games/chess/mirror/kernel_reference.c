@@ -1,0 +1,131 @@
+/* The literal kernel for a class of positions: the plain rules on whole boards, at every move. It
+ * shares no key, table or move generator with the others. So that it can recheck a unit of a deep
+ * job, it does merge equal boards, and drops those that are too far from the class. */
+#include <search.h>
+#include <string.h>
+
+#include "games/chess/mirror/search.h"
+#include "games/chess/mirror_rules.h"
+#include "games/chess/overflow.h"
+
+typedef struct {
+    Position position;
+    Count weight;
+} Node;
+
+/* The positions after some number of moves that wait to be visited. */
+typedef struct {
+    Node *nodes;
+    size_t count;
+    void *tree; /* of tsearch, over the nodes */
+} Level;
+
+typedef struct {
+    const MirrorSearch *search;
+    Level levels[MIRROR_MAX_DEPTH + 1];
+    size_t capacity; /* of each level */
+    Error *error;
+} Searcher;
+
+static int compare_nodes(const void *a, const void *b)
+{
+    _Static_assert(sizeof(Position) == 10 * sizeof(Bitboard), "a position has no padding");
+    return memcmp(a, b, sizeof(Position));
+}
+
+static void keep_node(void *node)
+{
+    (void)node;
+}
+
+static void forget_order(Level *level)
+{
+    tdestroy(level->tree, keep_node);
+    level->tree = NULL;
+}
+
+static bool visit_level(Searcher *searcher, int moves);
+
+static bool add_node(Searcher *searcher, int moves, const Node *node)
+{
+    Level *level = &searcher->levels[moves];
+    Node *fresh = &level->nodes[level->count];
+    *fresh = *node;
+    Node **found = tsearch(fresh, &level->tree, compare_nodes);
+    if (!found)
+        return error_set(searcher->error, STATUS_FAILED, "out of memory");
+    if (*found != fresh)
+        return count_add(&(*found)->weight, node->weight) || overflow_report(searcher->error);
+    return ++level->count < searcher->capacity || visit_level(searcher, moves);
+}
+
+static bool is_owned(const MirrorSearch *search, int moves, const Position *position)
+{
+    return moves > search->split || class_holds(&search->class, position);
+}
+
+static bool is_wanted(const MirrorSearch *search, int moves, const Position *position)
+{
+    if (moves >= search->split)
+        return is_owned(search, moves, position);
+    return class_distance(&search->class, home_set(position), (unsigned)position->castling) <=
+           search->split - moves;
+}
+
+static bool visit_node(Searcher *searcher, int moves, const Node *node);
+
+static bool go_on_to(Searcher *searcher, int moves, const Node *node)
+{
+    const MirrorSearch *search = searcher->search;
+    if (!is_wanted(search, moves, &node->position))
+        return true;
+    return search->merge && moves < search->depth ? add_node(searcher, moves, node)
+                                                  : visit_node(searcher, moves, node);
+}
+
+static bool visit_node(Searcher *searcher, int moves, const Node *node)
+{
+    const MirrorSearch *search = searcher->search;
+    Count owned = is_owned(search, moves, &node->position) ? node->weight : 0;
+    if (!count_add(&search->lines[moves], owned))
+        return overflow_report(searcher->error);
+    if (moves == search->depth)
+        return true;
+    Play plays[MAX_MOVES];
+    size_t count = mirror_plays(&node->position, plays);
+    bool goes_on = moves + 1 < search->depth || search->split == search->depth;
+    for (size_t i = 0; i < count; i++) {
+        if (!count_add(&search->plays[moves + 1], owned) ||
+            !count_add(&search->mates[moves + 1], plays[i].mates ? owned : 0))
+            return overflow_report(searcher->error);
+        if (goes_on && !plays[i].mates &&
+            !go_on_to(searcher, moves + 1, &(Node){plays[i].after, node->weight}))
+            return false;
+    }
+    return stop_poll(search->stop, searcher->error);
+}
+
+static bool visit_level(Searcher *searcher, int moves)
+{
+    Level *level = &searcher->levels[moves];
+    forget_order(level);
+    for (; level->count; level->count--)
+        if (!visit_node(searcher, moves, &level->nodes[level->count - 1]))
+            return false;
+    return true;
+}
+
+bool mirror_search_reference(const MirrorSearch *search, Error *error)
+{
+    /* Half of the memory stays untouched, to make up for what the trees allocate. */
+    size_t capacity = search->memory_size / 2 / sizeof(Node) / (size_t)(search->depth + 1);
+    Searcher searcher = {.search = search, .capacity = capacity, .error = error};
+    for (int moves = 0; moves < search->depth; moves++)
+        searcher.levels[moves].nodes = (Node *)search->memory + (size_t)moves * capacity;
+    bool ok = go_on_to(&searcher, 0, &(Node){search->root, 1});
+    for (int moves = 0; moves < search->depth; moves++) {
+        ok = ok && visit_level(&searcher, moves);
+        forget_order(&searcher.levels[moves]);
+    }
+    return ok;
+}

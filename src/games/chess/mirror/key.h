@@ -1,0 +1,104 @@
+/* Symmetric positions, and their exact 128-bit keys.
+ *
+ * White's men describe a symmetric position, and at most one square of each mirrored pair is
+ * White's. So four bits for each of the 32 pairs say everything. A key holds them as four planes,
+ * with bit n of each for square n and its reflection:
+ *
+ *                   pawn  knight  bishop  rook  queen  king  rook that may castle
+ *     STRAIGHT                             x     x      x     x
+ *     DIAGONAL             x       x             x            x
+ *     LEAPER         x     x                            x     x
+ *
+ * FAR says that the man is on ranks 5 to 8. FAR alone is a pawn on rank 4 whose reflection may be
+ * taken en passant. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
+
+#include "base/count.h"
+#include "games/chess/mirror/ownership.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+enum { STRAIGHT, DIAGONAL, LEAPER, FAR };
+
+typedef uint32_t MirrorKey __attribute__((vector_size(16)));
+typedef uint64_t KeyHalves __attribute__((vector_size(16)));
+
+#define NEAR_HALF ((Bitboard)UINT32_MAX)
+
+typedef struct {
+    Bitboard pawns, knights;
+    Bitboard diagonal, straight; /* bishops and queens; rooks and queens */
+    Bitboard white, occupied;
+    Bitboard castling; /* White's rooks that may */
+    Bitboard passed;   /* Black's pawn that may be taken en passant */
+    Square king;
+} Symmetric;
+
+/* By square. Each has an entry for square 64, so that a loop may run past the end of a set. */
+extern MirrorKey key_without[65];          /* every bit but those of the square's pair */
+extern MirrorKey key_of_man[KING + 1][65]; /* a man alone on the board */
+
+MirrorKey key_from_position(const Position *position);
+
+/* The plane's squares, each in the half where its man stands. */
+ALWAYS_INLINE Bitboard unfold(uint32_t plane, uint32_t far)
+{
+    return (plane & ~far) | mirror_set(plane & far);
+}
+
+ALWAYS_INLINE Symmetric key_decode(MirrorKey key)
+{
+    Bitboard straight = unfold(key[STRAIGHT], key[FAR]), diagonal = unfold(key[DIAGONAL], key[FAR]);
+    Bitboard leapers = unfold(key[LEAPER], key[FAR]);
+    Bitboard stepped = key[FAR] & ~(key[STRAIGHT] | key[DIAGONAL] | key[LEAPER]);
+    Bitboard white = straight | diagonal | leapers | stepped;
+    Bitboard king = leapers & straight & ~diagonal;
+    return (Symmetric){.pawns = (leapers & ~(straight | diagonal)) | stepped,
+                       .knights = leapers & diagonal & ~straight,
+                       .diagonal = diagonal & ~leapers,
+                       .straight = straight & ~king,
+                       .white = white,
+                       .occupied = white | mirror_set(white),
+                       .castling = leapers & straight & diagonal,
+                       .passed = mirror_set(stepped),
+                       .king = first_square(king)};
+}
+
+/* The pairs that hold a man. */
+ALWAYS_INLINE uint32_t key_occupied(MirrorKey key)
+{
+    return key[STRAIGHT] | key[DIAGONAL] | key[LEAPER] | key[FAR];
+}
+
+/* The same as home_set, without decoding the key. */
+ALWAYS_INLINE unsigned key_home_set(MirrorKey key)
+{
+    const uint32_t rooks = 1 << A1 | 1 << H1, knights = 1 << B1 | 1 << G1;
+    const uint32_t bishops = 1 << C1 | 1 << F1, queen = 1 << D1, king = 1 << E1;
+    uint32_t castlers = key[LEAPER] & key[DIAGONAL] & rooks;
+    uint32_t wrong = (key[STRAIGHT] ^ (rooks | queen | king)) |
+                     (key[DIAGONAL] ^ (knights | bishops | queen | castlers)) |
+                     (key[LEAPER] ^ (knights | king | RANK(2) | castlers)) | key[FAR];
+    return ~wrong & 0xffff;
+}
+
+ALWAYS_INLINE unsigned key_castling(MirrorKey key)
+{
+    return key[STRAIGHT] & key[DIAGONAL] & key[LEAPER];
+}
+
+ALWAYS_INLINE uint64_t key_hash(MirrorKey key)
+{
+    KeyHalves halves = (KeyHalves)key;
+    Count product = (Count)(halves[0] ^ 0x9e3779b97f4a7c15) * (halves[1] ^ 0xbf58476d1ce4e5b9);
+    return ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x94d049bb133111eb;
+}
+
+ALWAYS_INLINE bool same_key(MirrorKey a, MirrorKey b)
+{
+    KeyHalves differing = (KeyHalves)(a ^ b);
+    return !(differing[0] | differing[1]);
+}
+
+#endif

@@ -1,0 +1,150 @@
+/* One move from a symmetric position, played out on the whole board: whether it is legal, whether
+ * its reflection is, and whether it mates. Each is decided by looking at a king afterwards. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MATE_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_MATE_H
+
+#include "games/chess/mirror/key.h"
+
+/* A move of White's other than castling. */
+typedef struct {
+    Square from, to;
+    Piece piece;     /* the man that lands on `to` */
+    Bitboard passed; /* the pawn taken en passant */
+} Step;
+
+typedef struct {
+    Bitboard pawns, knights, diagonal, straight;
+    Square king;
+} Army;
+
+typedef struct {
+    Army white, black;
+    Bitboard occupied;
+} Board;
+
+ALWAYS_INLINE Bitboard only_if(bool condition, Bitboard set)
+{
+    return set & -(Bitboard)condition;
+}
+
+ALWAYS_INLINE bool moves_diagonally(Piece piece)
+{
+    return (1 << BISHOP | 1 << QUEEN) >> piece & 1;
+}
+
+ALWAYS_INLINE bool moves_straight(Piece piece)
+{
+    return (1 << ROOK | 1 << QUEEN) >> piece & 1;
+}
+
+/* The squares on a man's file in the other half of the board. A move to one is never mirrored: it
+ * blocks or takes its own reflection. */
+ALWAYS_INLINE Bitboard across_middle(Square from)
+{
+    return square_lines[from].file & (from < 32 ? ~NEAR_HALF : NEAR_HALF);
+}
+
+/* The sliders that would attack a square on an empty board. */
+ALWAYS_INLINE Bitboard aimed_at(Square square, Bitboard diagonal, Bitboard straight)
+{
+    return (square_lines[square].bishop & diagonal) | (square_lines[square].rook & straight);
+}
+
+/* The squares from which a pawn of this colour attacks a square. */
+ALWAYS_INLINE Bitboard pawn_attackers(Colour colour, Square square)
+{
+    return colour == WHITE ? pawn_attacks_down(bit(square)) : pawn_attacks_up(bit(square));
+}
+
+ALWAYS_INLINE Bitboard piece_attackers(const Army *army, Square square, Bitboard occupied)
+{
+    return (knight_attacks(square) & army->knights) |
+           (bishop_attacks(square, occupied) & army->diagonal) |
+           (rook_attacks(square, occupied) & army->straight);
+}
+
+ALWAYS_INLINE Bitboard attackers(const Army *army, Colour colour, Square square, Bitboard occupied)
+{
+    return piece_attackers(army, square, occupied) | (king_attacks(square) & bit(army->king)) |
+           (pawn_attackers(colour, square) & army->pawns);
+}
+
+ALWAYS_INLINE Board board_after_white(const Symmetric *position, Step step)
+{
+    Bitboard to = bit(step.to), kept = ~bit(step.from), spared = ~(to | step.passed);
+    Army white = {(position->pawns & kept) | only_if(step.piece == PAWN, to),
+                  (position->knights & kept) | only_if(step.piece == KNIGHT, to),
+                  (position->diagonal & kept) | only_if(moves_diagonally(step.piece), to),
+                  (position->straight & kept) | only_if(moves_straight(step.piece), to),
+                  step.piece == KING ? step.to : position->king};
+    Army black = {mirror_set(position->pawns) & spared, mirror_set(position->knights) & spared,
+                  mirror_set(position->diagonal) & spared, mirror_set(position->straight) & spared,
+                  mirror_square(position->king)};
+    return (Board){white, black, (position->occupied & kept & ~step.passed) | to};
+}
+
+/* Whether moving any of these men to a square leaves Black out of check. */
+static inline bool any_saves(const Board *board, Bitboard men, Square to, Bitboard passed)
+{
+    while (men) {
+        Bitboard occupied = (board->occupied & ~(bit(pop_square(&men)) | passed)) | bit(to);
+        if (!(attackers(&board->white, WHITE, board->black.king, occupied) & ~(bit(to) | passed)))
+            return true;
+    }
+    return false;
+}
+
+static inline bool king_escapes(const Board *board)
+{
+    const Army *black = &board->black;
+    Bitboard own = black->pawns | black->knights | black->diagonal | black->straight;
+    Bitboard occupied = board->occupied & ~bit(black->king);
+    for (Bitboard flights = king_attacks(black->king) & ~own; flights;)
+        if (!attackers(&board->white, WHITE, pop_square(&flights), occupied))
+            return true;
+    return false;
+}
+
+/* Whether a step mates, given that it checks. Only the king can answer a double check, and trying
+ * the other men against one of the checkers finds that out too. */
+static bool check_mates(const Symmetric *position, Step step)
+{
+    Board board = board_after_white(position, step);
+    if (king_escapes(&board))
+        return false;
+    const Army *black = &board.black;
+    Square checker = first_square(attackers(&board.white, WHITE, black->king, board.occupied));
+    Bitboard takers = attackers(black, BLACK, checker, board.occupied) & ~bit(black->king);
+    if (any_saves(&board, takers, checker, 0))
+        return false;
+    for (Bitboard path = squares_between[black->king][checker]; path;) {
+        Square to = pop_square(&path);
+        Bitboard behind = bit(to) << 8;
+        Bitboard pushers = (behind | (behind & RANK(6) & ~board.occupied) << 8) & black->pawns;
+        if (any_saves(&board, piece_attackers(black, to, board.occupied) | pushers, to, 0))
+            return false;
+    }
+    if (step.piece != PAWN || step.to != step.from + 16)
+        return true;
+    takers = pawn_attackers(BLACK, step.to - 8) & black->pawns;
+    return !any_saves(&board, takers, step.to - 8, bit(step.to));
+}
+
+typedef enum { NO_PLAY, MIRRORED, MATES } Outcome;
+
+static Outcome step_outcome(const Symmetric *position, Step step)
+{
+    Board board = board_after_white(position, step);
+    if (attackers(&board.black, BLACK, board.white.king, board.occupied))
+        return NO_PLAY;
+    if (!step.passed && !(across_middle(step.from) & bit(step.to))) {
+        Bitboard taken = bit(mirror_square(step.to));
+        Bitboard occupied = (board.occupied & ~bit(mirror_square(step.from))) | taken;
+        if (!(attackers(&board.white, WHITE, mirror_square(board.white.king), occupied) & ~taken))
+            return MIRRORED;
+    }
+    bool checks = attackers(&board.white, WHITE, board.black.king, board.occupied);
+    return checks && check_mates(position, step) ? MATES : NO_PLAY;
+}
+
+#endif

@@ -1,0 +1,280 @@
+/* The plays of one symmetric position, as sets of target squares.
+ *
+ * Neither king is in check beforehand. Black can make the reflection of any legal move that neither
+ * crosses the middle on a file nor captures en passant, and it is legal if he is not in check
+ * afterwards. So a move is mirrored unless its man screens a king or lands where he attacks
+ * Black's. Pins and direct checks are settled here, by masks; mate.h plays out the rare rest. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_PLAYS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_PLAYS_H
+
+#include "games/chess/mirror/mate.h"
+
+typedef struct {
+    Bitboard targets;
+    Square from;
+    Piece piece; /* the man that lands there */
+} ManPlays;
+
+typedef enum { PUSH, DOUBLE_PUSH, TAKE_LEFT, TAKE_RIGHT, PAWN_MOVE_COUNT } PawnMove;
+
+static const int pawn_advance[PAWN_MOVE_COUNT] = {8, 16, 7, 9};
+
+typedef struct {
+    /* The mirrored plays. */
+    ManPlays pieces[15], promotions[4 * 15];
+    int piece_count, promotion_count;
+    Bitboard pawns[PAWN_MOVE_COUNT];
+    Bitboard king; /* with g1 and c1 for castling */
+
+    unsigned mates;
+    Bitboard lines; /* between Black's king and the white sliders aimed at it */
+} Plays;
+
+/* What the search for plays has learnt of a position. */
+typedef struct {
+    const Symmetric *position;
+    Plays *plays;
+    bool finds_mates;
+    Square black_king;
+    Bitboard pinned;      /* alone between White's king and a slider */
+    Bitboard discoverers; /* alone, or with their reflection, between Black's king and a slider */
+    Bitboard pinnable;    /* one of at most two men between White's king and a slider */
+    Bitboard diagonal_checks, straight_checks; /* Black's king's view, as a bishop and as a rook */
+    Bitboard attacked;                         /* by White */
+    Bitboard guarded;                          /* by White's men that are not pinnable */
+    ManPlays checks[15 + 4 * 15 + 2 * PAWN_MOVE_COUNT]; /* direct, and not mirrored */
+    int check_count;
+} Finder;
+
+ALWAYS_INLINE Bitboard pair_of(Square square)
+{
+    return bit(square) | bit(mirror_square(square));
+}
+
+/* Looks along White's sliders at Black's king. A black man alone on such a line is pinned, and by
+ * symmetry so is his white reflection. */
+ALWAYS_INLINE void find_screens(Finder *finder)
+{
+    const Symmetric *position = finder->position;
+    Square king = finder->black_king;
+    Bitboard lone = 0, paired = 0, few = 0, lines = 0;
+    for (Bitboard sliders = aimed_at(king, position->diagonal, position->straight); sliders;) {
+        Bitboard path = squares_between[king][pop_square(&sliders)];
+        Bitboard men = path & position->occupied;
+        bool two_at_most = !several(men & (men - 1));
+        lone |= only_if(!several(men), men);
+        paired |= only_if(two_at_most & (men == mirror_set(men)), men);
+        few |= only_if(two_at_most, men);
+        lines |= path;
+    }
+    finder->pinned = mirror_set(lone) & position->white;
+    finder->discoverers = (lone | paired) & position->white;
+    finder->pinnable = mirror_set(few);
+    finder->plays->lines = lines;
+}
+
+ALWAYS_INLINE Bitboard piece_attacks(Piece piece, Square square, Bitboard occupied)
+{
+    if (piece == KNIGHT)
+        return knight_attacks(square);
+    return (moves_diagonally(piece) ? bishop_attacks(square, occupied) : 0) |
+           (moves_straight(piece) ? rook_attacks(square, occupied) : 0);
+}
+
+/* Plays out each move, counts the mates, and returns the targets of those that are mirrored. */
+static Bitboard play_out(const Symmetric *position, ManPlays man, unsigned *mates)
+{
+    Bitboard mirrored = 0;
+    while (man.targets) {
+        Square to = pop_square(&man.targets);
+        Outcome outcome = step_outcome(position, (Step){man.from, to, man.piece, 0});
+        mirrored |= only_if(outcome == MIRRORED, bit(to));
+        *mates += outcome == MATES;
+    }
+    return mirrored;
+}
+
+/* The targets to which a piece's moves are mirrored. */
+ALWAYS_INLINE Bitboard mirrored_targets(Finder *finder, Piece piece, Square from, Bitboard targets)
+{
+    const Symmetric *position = finder->position;
+    if (__builtin_expect(finder->discoverers >> from & 1, 0))
+        return play_out(position, (ManPlays){targets, from, piece}, &finder->plays->mates);
+    /* On the line of a pin he still screens his king, and so does his reflection. */
+    targets &= line_through[position->king][from] | only_if(!(finder->pinned >> from & 1), ~0ULL);
+
+    /* He uncovers nothing, so only he can check. Black's reflection answers that check only by
+     * landing on its line, and a move and its reflection share no line but the kings' file. */
+    Square king = finder->black_king;
+    Bitboard checks = piece == KNIGHT ? knight_attacks(king)
+                                      : only_if(moves_diagonally(piece), finder->diagonal_checks) |
+                                            only_if(moves_straight(piece), finder->straight_checks);
+    Bitboard uncrossed = piece == KNIGHT || piece == BISHOP ? ~0ULL : ~across_middle(from);
+    Bitboard blocked = only_if(moves_straight(piece), across_middle(king) & uncrossed);
+    finder->checks[finder->check_count] = (ManPlays){targets & checks & ~blocked, from, piece};
+    finder->check_count += finder->finds_mates && targets & checks & ~blocked;
+
+    /* His reflection, in leaving, may uncover Black's king to him. */
+    if (piece != KNIGHT && __builtin_expect(checks >> mirror_square(from) & 1, 0))
+        checks = piece_attacks(piece, king, position->occupied & ~pair_of(from));
+    return targets & uncrossed & ~(checks & ~blocked);
+}
+
+ALWAYS_INLINE void find_piece_plays(Finder *finder, Piece piece, Bitboard pieces)
+{
+    const Symmetric *position = finder->position;
+    Plays *plays = finder->plays;
+    while (pieces) {
+        Square from = pop_square(&pieces);
+        Bitboard attacks = piece_attacks(piece, from, position->occupied);
+        finder->attacked |= attacks;
+        finder->guarded |= only_if(!(finder->pinnable >> from & 1), attacks);
+        plays->pieces[plays->piece_count++] = (ManPlays){
+            mirrored_targets(finder, piece, from, attacks & ~position->white), from, piece};
+    }
+}
+
+ALWAYS_INLINE void pawn_targets(const Symmetric *position, Bitboard pawns,
+                                Bitboard targets[PAWN_MOVE_COUNT])
+{
+    Bitboard empty = ~position->occupied, black = position->occupied & ~position->white;
+    targets[PUSH] = pawns << 8 & empty;
+    targets[DOUBLE_PUSH] = (targets[PUSH] & RANK(3)) << 8 & empty;
+    targets[TAKE_LEFT] = (pawns & ~FILE_A) << 7 & black;
+    targets[TAKE_RIGHT] = (pawns & ~FILE_H) << 9 & black;
+}
+
+/* A pawn that promotes or uncovers Black's king. */
+static void play_out_pawn(const Symmetric *position, Plays *plays, Square from)
+{
+    Bitboard targets[PAWN_MOVE_COUNT];
+    pawn_targets(position, bit(from), targets);
+    if (RANK(7) & bit(from)) {
+        Bitboard all = targets[PUSH] | targets[TAKE_LEFT] | targets[TAKE_RIGHT];
+        for (Piece piece = KNIGHT; piece <= QUEEN; piece++)
+            plays->promotions[plays->promotion_count++] = (ManPlays){
+                play_out(position, (ManPlays){all, from, piece}, &plays->mates), from, piece};
+        return;
+    }
+    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+        plays->pawns[move] |=
+            play_out(position, (ManPlays){targets[move], from, PAWN}, &plays->mates);
+}
+
+ALWAYS_INLINE void find_pawn_plays(Finder *finder)
+{
+    const Symmetric *position = finder->position;
+    Plays *plays = finder->plays;
+    Bitboard special = position->pawns & (finder->discoverers | RANK(7));
+    Bitboard pawns = position->pawns & ~special;
+    pawn_targets(position, pawns, plays->pawns);
+    for (Bitboard pinned = pawns & finder->pinned; pinned;) {
+        Square from = pop_square(&pinned);
+        for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+            plays->pawns[move] &=
+                ~(bit(from) << pawn_advance[move]) | line_through[position->king][from];
+    }
+    Bitboard checks = pawn_attackers(WHITE, finder->black_king);
+    if (checks & (plays->pawns[PUSH] | plays->pawns[DOUBLE_PUSH] | plays->pawns[TAKE_LEFT] |
+                  plays->pawns[TAKE_RIGHT]))
+        for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++) {
+            for (Bitboard targets = plays->pawns[move] & checks; finder->finds_mates && targets;) {
+                Square to = pop_square(&targets);
+                finder->checks[finder->check_count++] =
+                    (ManPlays){bit(to), to - pawn_advance[move], PAWN};
+            }
+            plays->pawns[move] &= ~checks;
+        }
+    while (special)
+        play_out_pawn(position, plays, pop_square(&special));
+
+    if (position->passed) {
+        Square to = first_square(position->passed) + 8;
+        for (Bitboard takers = pawn_attackers(WHITE, to) & position->pawns; takers;) {
+            Step step = {pop_square(&takers), to, PAWN, position->passed};
+            plays->mates += step_outcome(position, step) == MATES;
+        }
+    }
+    finder->attacked |= pawn_attacks_up(position->pawns);
+    finder->guarded |= pawn_attacks_up(position->pawns & ~finder->pinnable);
+}
+
+/* Castling never checks, and uncovers nothing on the edge of the board. So all that can stop
+ * Black's is White's rook, looking down an empty file at the square that Black's king crosses. */
+ALWAYS_INLINE Bitboard castling_target(const Symmetric *position, Bitboard menaced, Square rook,
+                                       Square crossed, Square to)
+{
+    Bitboard obstacles = (bit(rook) & ~position->castling) |
+                         (squares_between[E1][rook] & position->occupied) |
+                         ((bit(crossed) | bit(to)) & menaced);
+    return only_if(!obstacles & ((FILE_A << crossed & position->occupied) != 0), bit(to));
+}
+
+/* A king that uncovers nothing cannot mate, nor meet its reflection on ranks 4 and 5. Any other
+ * legal step is mirrored: Black's king can uncover only its own file to the new square, and a step
+ * along that file keeps it covered. */
+ALWAYS_INLINE void find_king_plays(Finder *finder)
+{
+    const Symmetric *position = finder->position;
+    Plays *plays = finder->plays;
+    Bitboard menaced = mirror_set(finder->attacked);
+    Bitboard targets = king_attacks(position->king) & ~position->white & ~menaced;
+    if (__builtin_expect(finder->discoverers >> position->king & 1, 0))
+        plays->king = play_out(position, (ManPlays){targets, position->king, KING}, &plays->mates);
+    else
+        plays->king = targets & ~(RANK(4) | RANK(5));
+    plays->king |= castling_target(position, menaced, H1, F1, G1) |
+                   castling_target(position, menaced, A1, D1, C1);
+}
+
+/* A direct check is no mate if a man who is not pinnable attacks the checker's square. He did so
+ * before the move and still does. The checker has left at most one line to Black's king, which
+ * held two other men if it holds him; so after the capture every such line is still closed. */
+ALWAYS_INLINE void test_checks(const Finder *finder)
+{
+    for (int i = 0; i < finder->check_count; i++) {
+        ManPlays man = finder->checks[i];
+        for (Bitboard targets = man.targets & ~mirror_set(finder->guarded); targets;)
+            finder->plays->mates +=
+                check_mates(finder->position, (Step){man.from, pop_square(&targets), man.piece, 0});
+    }
+}
+
+/* Without `finds_mates`, plays->mates means nothing. */
+ALWAYS_INLINE void find_plays(const Symmetric *position, bool finds_mates, Plays *plays)
+{
+    Finder finder;
+    finder.position = position;
+    finder.plays = plays;
+    finder.finds_mates = finds_mates;
+    finder.black_king = mirror_square(position->king);
+    finder.diagonal_checks = bishop_attacks(finder.black_king, position->occupied);
+    finder.straight_checks = rook_attacks(finder.black_king, position->occupied);
+    finder.attacked = finder.guarded = 0;
+    finder.check_count = plays->piece_count = plays->promotion_count = 0;
+    plays->mates = 0;
+
+    Bitboard queens = position->diagonal & position->straight;
+    find_screens(&finder);
+    find_pawn_plays(&finder);
+    find_piece_plays(&finder, KNIGHT, position->knights);
+    find_piece_plays(&finder, BISHOP, position->diagonal & ~queens);
+    find_piece_plays(&finder, ROOK, position->straight & ~queens);
+    find_piece_plays(&finder, QUEEN, queens);
+    find_king_plays(&finder);
+    test_checks(&finder);
+}
+
+ALWAYS_INLINE unsigned mirrored_count(const Plays *plays)
+{
+    int count = popcount(plays->king);
+    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+        count += popcount(plays->pawns[move]);
+    for (int i = 0; i < plays->piece_count; i++)
+        count += popcount(plays->pieces[i].targets);
+    for (int i = 0; i < plays->promotion_count; i++)
+        count += popcount(plays->promotions[i].targets);
+    return (unsigned)count;
+}
+
+#endif

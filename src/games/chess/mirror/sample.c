@@ -1,0 +1,120 @@
+/* Random lines would overrate the positions that many lines reach. So the first levels are searched
+ * whole, and after that each child stands for its parent's positions, divided by a guess at its
+ * number of parents. */
+#include "games/chess/mirror/sample.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "games/chess/mirror/children.h"
+
+typedef struct {
+    MirrorKey *keys;
+    size_t count;
+    double positions; /* that they stand for together, in equal shares */
+} Level;
+
+static size_t find_children(MirrorKey key, MirrorKey children[MOST_CHILDREN])
+{
+    Symmetric position = key_decode(key);
+    Plays plays;
+    find_plays(&position, false, &plays);
+    return write_children(key, &position, &plays, children);
+}
+
+/* In an order that is unrelated to the men. */
+static int compare_keys(const void *a, const void *b)
+{
+    uint64_t first = key_hash(*(const MirrorKey *)a), second = key_hash(*(const MirrorKey *)b);
+    return (first > second) - (first < second);
+}
+
+/* Finds the next level's positions, and keeps up to `size`. */
+static Level search_whole(const Level *level, size_t size)
+{
+    MirrorKey *keys = NULL;
+    size_t count = 0, distinct = 0;
+    for (size_t i = 0, room = 0; i < level->count; i++) {
+        if (count + MOST_CHILDREN > room)
+            keys = alloc_resize(keys, room = 2 * room + MOST_CHILDREN, sizeof *keys);
+        count += find_children(level->keys[i], keys + count);
+    }
+    if (count)
+        qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < count; i++)
+        if (!distinct || !same_key(keys[i], keys[distinct - 1]))
+            keys[distinct++] = keys[i];
+    return (Level){keys, distinct < size ? distinct : size, (double)distinct};
+}
+
+/* Nearly any man who has left the root's squares may have moved last, and by more routes where
+ * there were moves to spare. */
+static double guess_parents(MirrorKey root, MirrorKey key, int moves)
+{
+    int moved = popcount(key_occupied(key ^ root) & key_occupied(key));
+    return fmax(1, 0.7 * moved + 0.2 * moves);
+}
+
+/* Keeps a child each time that the children's positions add up to another `step`, unless that is 0.
+ * Returns their sum. */
+static double pick_children(const Level *level, MirrorKey root, int moves, double step, Level *next)
+{
+    double sum = 0, share = level->positions / (double)level->count;
+    for (size_t i = 0; i < level->count; i++) {
+        MirrorKey children[MOST_CHILDREN];
+        for (size_t j = 0, count = find_children(level->keys[i], children); j < count; j++) {
+            sum += share / guess_parents(root, children[j], moves);
+            while (step > 0 && sum > ((double)next->count + 0.5) * step)
+                next->keys[next->count++] = children[j];
+        }
+    }
+    return sum;
+}
+
+static Level search_part(const Level *level, MirrorKey root, int moves, size_t size)
+{
+    Level next = {alloc_resize(NULL, size, sizeof(MirrorKey)), 0, 0};
+    next.positions = pick_children(level, root, moves, 0, &next);
+    pick_children(level, root, moves, next.positions / (double)size, &next);
+    qsort(next.keys, next.count, sizeof(MirrorKey), compare_keys);
+    return next;
+}
+
+/* Where few men are left, this bounds the guesses. */
+static double most_positions(const Position *root)
+{
+    double positions = 1;
+    for (Bitboard men = root->colours[WHITE]; men;)
+        positions *= root->pieces[PAWN] & bit(pop_square(&men)) ? 128 : 32;
+    return positions;
+}
+
+static Specimen specimen_of(MirrorKey key, int moves, double positions)
+{
+    MirrorKey children[MOST_CHILDREN];
+    return (Specimen){positions, (uint16_t)key_home_set(key),
+                      (uint16_t)find_children(key, children), (uint8_t)key_castling(key),
+                      (uint8_t)moves};
+}
+
+MirrorSample mirror_sample(const Position *root, int last, size_t size)
+{
+    MirrorSample sample = {alloc_resize(NULL, (size_t)(last + 1) * size, sizeof(Specimen)), 0};
+    Level level = {alloc_resize(NULL, 1, sizeof(MirrorKey)), 1, 1};
+    MirrorKey start = level.keys[0] = key_from_position(root);
+    for (int moves = 0; level.count; moves++) {
+        for (size_t i = 0; i < level.count; i++)
+            sample.specimens[sample.count++] =
+                specimen_of(level.keys[i], moves, level.positions / (double)level.count);
+        if (moves == last)
+            break;
+        Level next = level.count < size ? search_whole(&level, size)
+                                        : search_part(&level, start, moves + 1, size);
+        next.positions = fmin(next.positions, fmax(most_positions(root), (double)next.count));
+        free(level.keys);
+        level = next;
+    }
+    free(level.keys);
+    return sample;
+}

@@ -1,0 +1,23 @@
+/* A weighted sample of the distinct positions after each move, from which plans are estimated. It
+ * uses no randomness and only exactly rounded arithmetic, so it is the same on every machine. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SAMPLE_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_SAMPLE_H
+
+#include "games/chess/mirror/ownership.h"
+
+typedef struct {
+    double positions; /* that it stands for */
+    uint16_t home;    /* its home set */
+    uint16_t mirrored_plays;
+    uint8_t castling, moves;
+} Specimen;
+
+typedef struct {
+    Specimen *specimens; /* in order of moves; release with free */
+    size_t count;
+} MirrorSample;
+
+/* Takes up to `size` specimens for each of the moves 0 to `last`. */
+MirrorSample mirror_sample(const Position *root, int last, size_t size);
+
+#endif

@@ -1,0 +1,291 @@
+/* The part of the circuit that depends on where the kings stand: pins, checks and the king's own
+ * moves. It is written for any square, and costs least where the compiler is told which. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_KING_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_KING_H
+
+#include "games/chess/mirror/sliced/board.h"
+
+/* From Black's king. Direction 0 leads to White's, and the odd ones are diagonal. */
+enum { DIRECTIONS = 8, TOWARDS_WHITE = 0 };
+
+static const int file_steps[DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
+static const int rank_steps[DIRECTIONS] = {-1, -1, 0, 1, 1, 1, 0, -1};
+
+ALWAYS_INLINE int direction_step(int direction)
+{
+    return 8 * rank_steps[direction] + file_steps[direction];
+}
+
+ALWAYS_INLINE int ray_length(Square from, int direction)
+{
+    int files = file_steps[direction] > 0 ? 7 - file_of(from) : file_of(from);
+    int ranks = rank_steps[direction] > 0 ? 7 - rank_of(from) : rank_of(from);
+    if (!file_steps[direction] || !rank_steps[direction])
+        return (file_steps[direction] ? files : ranks) & 7;
+    return (files < ranks ? files : ranks) & 7;
+}
+
+ALWAYS_INLINE Square knight_leap(Square from, int leap)
+{
+    static const int offsets[8] = {1, 2, 2, 1, -1, -2, -2, -1};
+    int file = file_of(from) + offsets[leap], rank = rank_of(from) + offsets[(leap + 2) % 8];
+    return file >= 0 && file < 8 && rank >= 0 && rank < 8 ? 8 * rank + file : NO_SQUARE;
+}
+
+/* A ray from Black's king, and by reflection one from White's. */
+typedef struct {
+    Lanes open[7];   /* for each square: no man before it */
+    Lanes behind[7]; /* exactly one */
+    /* Where White has a man pinned on its ray who can move along it. */
+    Lanes pinned_queen, pinned_slider, pinned_pawn;
+} Ray;
+
+/* White's hold on a square next to Black's king, or on his way in castling. */
+typedef struct {
+    Lanes sure;   /* attacked by a knight or a pawn, or across the middle */
+    Lanes queen;  /* on a diagonal or the rank of the queen */
+    Lanes bishop; /* on a diagonal of a bishop */
+    /* At least one, and at least two men who attack it, or might once another has moved. */
+    Lanes once, twice;
+} Hold;
+
+typedef struct {
+    Ray rays[DIRECTIONS];
+    Hold holds[DIRECTIONS + 2]; /* then c8 and g8 */
+    Lanes crossing[64];         /* a rook or the queen reaches the square across the middle */
+    Lanes pinned_queen, pinned_bishop;
+    /* A slider is aimed at Black's king through two men; and one of them is a white piece. */
+    Lanes may_pin, piece_may_pin;
+    Lanes irregular; /* lanes that the circuit cannot count */
+} KingLines;
+
+/* A slider that has the file clear up to the middle has it clear on to its own reflection. */
+ALWAYS_INLINE void find_crossings(const SlicedBoard *restrict board, Lanes *restrict crossing)
+{
+    for (Square file = 0; file < 8; file++) {
+        Lanes clear[4] = {[3] = ALL_LANES}, up = NO_LANES, down = NO_LANES;
+        UNROLLED for (int rank = 3; rank > 0; rank--) clear[rank - 1] =
+            clear[rank] & board->empty[8 * rank + file];
+        UNROLLED for (int rank = 0; rank < 4; rank++)
+        {
+            Square near = 8 * rank + file, far = 56 - 8 * rank + file;
+            crossing[far] = up |= (board->rook[near] | board->queen[near]) & clear[rank];
+            crossing[near] = down |= board->queen[far] & clear[rank];
+        }
+    }
+}
+
+ALWAYS_INLINE void hold_add(Hold *hold, Lanes men)
+{
+    hold->twice |= hold->once & men;
+    hold->once |= men;
+}
+
+/* For a square in the far half. A slider counts whatever is in its way; but from the near half of
+ * the file, only if the square is not behind a black man. So it is behind no occupied pair. */
+ALWAYS_INLINE Hold find_hold(const SlicedBoard *board, const KingLines *lines, Square square)
+{
+    Hold hold = {0};
+    UNROLLED for (int leap = 0; leap < 8; leap++) if (knight_leap(square, leap) != NO_SQUARE)
+        hold_add(&hold, board->knight[knight_leap(square, leap)]);
+    hold_add(&hold, pawn_attacking(board, square, -1));
+    hold_add(&hold, pawn_attacking(board, square, 1));
+    hold.sure = hold.once | lines->crossing[square];
+
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+        UNROLLED for (int i = 1; i <= ray_length(square, direction); i++)
+    {
+        Square from = square + i * direction_step(direction);
+        if (direction == TOWARDS_WHITE && from < 32)
+            break;
+        hold.queen |= board->queen[from];
+        if (direction % 2)
+            hold.bishop |= board->bishop[from];
+    }
+    hold_add(&hold, hold.queen);
+    hold_add(&hold, hold.bishop);
+
+    Lanes clear = ALL_LANES;
+    UNROLLED for (Square near = mirror_square(square) + 8; near < 32; near += 8) clear &=
+        board->empty[near];
+    UNROLLED for (Square near = mirror_square(square); near >= 0; near -= 8)
+        hold_add(&hold, clear & (board->rook[near] | board->queen[near]));
+    return hold;
+}
+
+ALWAYS_INLINE Square held_square(Square black_king, int index)
+{
+    if (index < DIRECTIONS)
+        return ray_length(black_king, index) ? black_king + direction_step(index) : NO_SQUARE;
+    if (black_king != mirror_square(E1))
+        return NO_SQUARE;
+    return mirror_square(index == DIRECTIONS ? C1 : G1);
+}
+
+ALWAYS_INLINE void find_holds(const SlicedBoard *board, KingLines *lines, Square black_king)
+{
+    UNROLLED for (int index = 0; index < DIRECTIONS + 2;
+                  index++) if (held_square(black_king, index) != NO_SQUARE) lines->holds[index] =
+        find_hold(board, lines, held_square(black_king, index));
+}
+
+/* Bishops on a diagonal ray, and rooks on a straight one. */
+ALWAYS_INLINE Lanes slider_at(const SlicedBoard *board, int direction, Square square)
+{
+    if (direction % 2)
+        return board->bishop[square];
+    return square < 32 ? board->rook[square] : NO_LANES;
+}
+
+/* Fills in how far a ray is open; returns the lanes with a white slider behind its first man. */
+ALWAYS_INLINE Lanes trace_ray(const SlicedBoard *board, KingLines *lines, Square black_king,
+                              int direction)
+{
+    Ray *ray = &lines->rays[direction];
+    Lanes open = ALL_LANES, behind_one = NO_LANES, behind_two = NO_LANES;
+    Lanes pinner = NO_LANES, deep_pinner = NO_LANES, white_piece = NO_LANES;
+    UNROLLED for (int i = 0; i < ray_length(black_king, direction); i++)
+    {
+        Square square = black_king + (i + 1) * direction_step(direction);
+        Lanes slider = board->queen[square] | slider_at(board, direction, square);
+        Lanes empty = empty_at(board, square);
+        ray->open[i] = open;
+        ray->behind[i] = behind_one;
+        pinner |= behind_one & slider;
+        deep_pinner |= behind_two & slider;
+        white_piece |= (open | behind_one) & board->own[square] & ~board->pawn[square];
+        behind_two = (behind_two & empty) | (behind_one & ~empty);
+        behind_one = (behind_one & empty) | (open & ~empty);
+        open &= empty;
+    }
+    lines->may_pin |= deep_pinner;
+    lines->piece_may_pin |= deep_pinner & white_piece;
+    return pinner;
+}
+
+/* Takes the pinned men off the board. A white man before a slider would uncover a check, which
+ * the circuit leaves to scalar code. Two men who are each other's reflection leave together too,
+ * but they can be alone on a line only between the kings, where no slider is behind just them. */
+ALWAYS_INLINE void lift_pinned(SlicedBoard *board, KingLines *lines, Square black_king,
+                               int direction, Lanes pinner)
+{
+    Ray *ray = &lines->rays[direction];
+    ray->pinned_queen = ray->pinned_slider = ray->pinned_pawn = NO_LANES;
+    UNROLLED for (int i = 0; i < ray_length(black_king, direction) - 1; i++)
+    {
+        Square square = black_king + (i + 1) * direction_step(direction);
+        Square image = mirror_square(square);
+        Lanes pinned = pinner & ray->open[i];
+        lines->irregular |= pinned & board->own[square];
+        if (direction == TOWARDS_WHITE && square < 32)
+            continue; /* White's king is the first man there */
+        ray->pinned_queen |= pinned & board->queen[image];
+        ray->pinned_slider |= pinned & slider_at(board, direction, image);
+        ray->pinned_pawn |= pinned & board->pawn[image];
+        lines->pinned_bishop |= pinned & board->bishop[image];
+        board->queen[image] &= ~pinned;
+        board->bishop[image] &= ~pinned;
+        board->knight[image] &= ~pinned;
+        board->pawn[image] &= ~pinned;
+        if (image < 32)
+            board->rook[image] &= ~pinned;
+    }
+    lines->pinned_queen |= ray->pinned_queen;
+}
+
+/* Looks at the board while all the men are on it, and then lifts the pinned ones. */
+ALWAYS_INLINE void survey_kings(SlicedBoard *restrict board, KingLines *restrict lines, Square king)
+{
+    Square black_king = mirror_square(king);
+    lines->pinned_queen = lines->pinned_bishop = NO_LANES;
+    lines->may_pin = lines->piece_may_pin = lines->irregular = NO_LANES;
+    find_crossings(board, lines->crossing);
+    find_holds(board, lines, black_king);
+    Lanes pinners[DIRECTIONS];
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) pinners[direction] =
+        trace_ray(board, lines, black_king, direction);
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+        lift_pinned(board, lines, black_king, direction, pinners[direction]);
+}
+
+ALWAYS_INLINE void add_man(Lanes *once, Lanes *twice, Lanes lanes)
+{
+    *twice |= *once & lanes;
+    *once |= lanes;
+}
+
+/* Gives the pinned men their moves along the pin, as far as the pinner. */
+ALWAYS_INLINE void restore_pinned(const SlicedBoard *board, const Ray *ray, Reach *reach,
+                                  Square black_king, int direction)
+{
+    UNROLLED for (int i = 0; i < ray_length(black_king, direction); i++)
+    {
+        Square to = mirror_square(black_king + (i + 1) * direction_step(direction));
+        if (direction == TOWARDS_WHITE && to >= 32)
+            break;
+        Lanes within = (ray->open[i] | ray->behind[i]) & ~board->own[to];
+        reach->queen[to] |= within & ray->pinned_queen;
+        if (direction % 2)
+            reach->bishop[to] |= within & ray->pinned_slider;
+        else
+            add_man(&reach->rook_once[to], &reach->rook_twice[to], within & ray->pinned_slider);
+
+        /* A pawn moves one square away from its king, or two from rank 2. */
+        if (rank_steps[direction] >= 0 || i == 0)
+            continue;
+        Lanes next = ray->pinned_pawn & ray->behind[i] & ray->open[i - 1];
+        if (direction == TOWARDS_WHITE && rank_of(to) == 3)
+            next = ray->pinned_pawn & ray->behind[i];
+        Lanes empty = empty_at(board, to);
+        add_man(&reach->pawn_once[to], &reach->pawn_twice[to],
+                next & (direction % 2 ? ~empty : empty));
+    }
+}
+
+/* The lanes in which White attacks one of the held squares. Where a lifted slider might, and that
+ * would make a difference to the lanes that `matter`, the lane is irregular. */
+ALWAYS_INLINE Lanes attacks_held(KingLines *lines, const Reach *reach, Square black_king, int index,
+                                 Lanes matter)
+{
+    const Hold *hold = &lines->holds[index];
+    Square square = held_square(black_king, index);
+    Lanes attacked = hold->sure | reach->queen[square] | reach->bishop[square];
+    lines->irregular |=
+        matter & ~attacked &
+        ((hold->queen & lines->pinned_queen) | (hold->bishop & lines->pinned_bishop));
+    return attacked;
+}
+
+/* As in plays.h: castling is mirrored unless the rook's new file is empty. */
+ALWAYS_INLINE Lanes castling_lanes(const SlicedBoard *board, KingLines *lines, const Reach *reach,
+                                   int side)
+{
+    const Lanes *empty = board->empty;
+    Square crossed = side ? F1 : D1, black_king = mirror_square(E1);
+    Lanes lanes = board->may_castle[side] & empty[crossed] &
+                  (side ? empty[G1] : empty[C1] & empty[B1]) &
+                  ~(empty[crossed + 8] & empty[crossed + 16] & empty[crossed + 24]);
+    lanes &= ~attacks_held(lines, reach, black_king, side ? 2 : 6, lanes);
+    return lanes & ~attacks_held(lines, reach, black_king, DIRECTIONS + side, lanes);
+}
+
+/* A set for each direction; castling takes the place of two that lead off the board. */
+ALWAYS_INLINE void find_king_moves(const SlicedBoard *board, KingLines *lines, const Reach *reach,
+                                   Square king, Lanes moves[DIRECTIONS])
+{
+    Square black_king = mirror_square(king);
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+    {
+        Square square = held_square(black_king, direction);
+        moves[direction] = NO_LANES;
+        if (square == NO_SQUARE || rank_of(square) == 4)
+            continue;
+        Lanes vacant = ~board->own[mirror_square(square)];
+        moves[direction] = vacant & ~attacks_held(lines, reach, black_king, direction, vacant);
+    }
+    if (king == E1)
+        UNROLLED for (int side = 0; side < 2; side++) moves[3 + side] =
+            castling_lanes(board, lines, reach, side);
+}
+
+#endif

@@ -1,0 +1,160 @@
+/* Sets of lanes: one bit for each position of a batch. The file that includes this one defines
+ * LANE_BYTES, a multiple of 16. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LANES_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LANES_H
+
+#include <string.h>
+
+#include "games/chess/mirror/key.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* Vectors pass only between static functions, so their calling convention is of no concern. */
+#pragma GCC diagnostic ignored "-Wpsabi"
+
+#define UNROLLED _Pragma("GCC unroll 64")
+
+enum {
+    LANE_COUNT = 8 * LANE_BYTES,
+    LANE_WORDS = LANE_BYTES / 8,
+    BLOCKS = LANE_BYTES / 16, /* of 128 bits, and so keys to a vector */
+};
+
+typedef uint64_t Lanes __attribute__((vector_size(LANE_BYTES)));
+
+#define NO_LANES ((Lanes){0})
+#define ALL_LANES (~NO_LANES)
+
+/* The bytes of the lower or upper half of each block of `a` and `b`, in turn. */
+ALWAYS_INLINE Lanes interleave(Lanes a, Lanes b, bool upper)
+{
+#if LANE_BYTES == 64 && defined(__AVX512BW__)
+    return (Lanes)(upper ? _mm512_unpackhi_epi8((__m512i)a, (__m512i)b)
+                         : _mm512_unpacklo_epi8((__m512i)a, (__m512i)b));
+#elif LANE_BYTES == 32 && defined(__AVX2__)
+    return (Lanes)(upper ? _mm256_unpackhi_epi8((__m256i)a, (__m256i)b)
+                         : _mm256_unpacklo_epi8((__m256i)a, (__m256i)b));
+#else
+    typedef uint8_t Bytes __attribute__((vector_size(LANE_BYTES)));
+    Bytes mixed = {0};
+    for (int i = 0; i < LANE_BYTES; i++)
+        mixed[i] = ((Bytes)(i % 2 ? b : a))[i / 16 * 16 + 8 * upper + i % 16 / 2];
+    return (Lanes)mixed;
+#endif
+}
+
+/* Transposes the 16 by 16 bytes that the rows have in each block. */
+ALWAYS_INLINE void transpose_bytes(Lanes rows[16])
+{
+    UNROLLED for (int gap = 8; gap; gap /= 2) UNROLLED for (int i = 0; i < 16; i++) if (!(i & gap))
+    {
+        Lanes a = rows[i], b = rows[i + gap];
+        rows[i] = interleave(a, b, false);
+        rows[i + gap] = interleave(a, b, true);
+    }
+}
+
+/* Transposes the 8 by 8 bits that the rows have in each byte. */
+ALWAYS_INLINE void transpose_bits(Lanes rows[8])
+{
+    UNROLLED for (int gap = 4; gap; gap /= 2) UNROLLED for (int i = 0; i < 8; i++) if (!(i & gap))
+    {
+        uint64_t lower_halves = UINT64_MAX / (((uint64_t)1 << gap) + 1);
+        Lanes differing = (rows[i] >> gap ^ rows[i + gap]) & lower_halves;
+        rows[i + gap] ^= differing;
+        rows[i] ^= differing << gap;
+    }
+}
+
+/* Turns LANE_COUNT keys into a set of lanes for each bit of a key. */
+ALWAYS_INLINE void slice_keys(const MirrorKey *keys, Lanes slices[128])
+{
+    for (int part = 0; part < 8; part++) {
+        Lanes rows[16];
+        UNROLLED for (int i = 0; i < 16; i++)
+            memcpy(&rows[i], keys + (16 * part + i) * BLOCKS, sizeof(Lanes));
+        transpose_bytes(rows);
+        UNROLLED for (int i = 0; i < 16; i++) slices[8 * i + part] = rows[i];
+    }
+    for (Lanes *byte = slices; byte < slices + 128; byte += 8) {
+        Lanes rows[8];
+        UNROLLED for (int i = 0; i < 8; i++) rows[i] = byte[i];
+        transpose_bits(rows);
+        UNROLLED for (int i = 0; i < 8; i++) byte[i] = rows[i];
+    }
+}
+
+/* Which of the keys that slice_keys took is in a bit of a word. */
+ALWAYS_INLINE size_t key_of_lane(int word, int bit_of_word)
+{
+    int part = bit_of_word % 8, row = word % 2 * 8 + bit_of_word / 8;
+    return (size_t)((16 * part + row) * BLOCKS + word / 2);
+}
+
+/* A number below 256 in each lane, lowest bit first. */
+typedef struct {
+    Lanes bits[8];
+} LaneNumbers;
+
+/* Adds two bits to *sum in each lane, and returns the carry. */
+ALWAYS_INLINE Lanes add_bits(Lanes *sum, Lanes a, Lanes b)
+{
+    Lanes odd = a ^ b, carry = (a & b) | (odd & *sum);
+    *sum ^= odd;
+    return carry;
+}
+
+/* Adds 1 for each of eight sets to the three lowest bits, and returns the carry. */
+ALWAYS_INLINE Lanes add_eight_sets(LaneNumbers *numbers, const Lanes sets[8])
+{
+    Lanes *bits = numbers->bits, fours[2];
+    UNROLLED for (int half = 0; half < 2; half++)
+    {
+        Lanes twos = add_bits(&bits[0], sets[4 * half], sets[4 * half + 1]);
+        fours[half] =
+            add_bits(&bits[1], twos, add_bits(&bits[0], sets[4 * half + 2], sets[4 * half + 3]));
+    }
+    return add_bits(&bits[2], fours[0], fours[1]);
+}
+
+ALWAYS_INLINE void add_carry(LaneNumbers *numbers, int place, Lanes carry)
+{
+    UNROLLED for (; place < 8; place++) carry = add_bits(&numbers->bits[place], carry, NO_LANES);
+}
+
+/* Adds 1 for each of 32 sets, less its lanes in `barred` if that is given. */
+ALWAYS_INLINE void add_32_sets(LaneNumbers *numbers, const Lanes *sets, const Lanes *barred)
+{
+    Lanes eights[4];
+    UNROLLED for (int part = 0; part < 4; part++)
+    {
+        Lanes open[8];
+        UNROLLED for (int i = 0; i < 8; i++) open[i] =
+            barred ? sets[8 * part + i] & ~barred[8 * part + i] : sets[8 * part + i];
+        eights[part] = add_eight_sets(numbers, open);
+    }
+    Lanes sixteens = add_bits(&numbers->bits[3], eights[0], eights[1]);
+    add_carry(
+        numbers, 5,
+        add_bits(&numbers->bits[4], sixteens, add_bits(&numbers->bits[3], eights[2], eights[3])));
+}
+
+/* The sum of the lanes' numbers, each times the weight of its key. */
+ALWAYS_INLINE uint64_t weigh_numbers(LaneNumbers numbers, const uint32_t *weights)
+{
+    transpose_bits(numbers.bits);
+    uint8_t bytes[8][BLOCKS][16], by_key[LANE_COUNT];
+    memcpy(bytes, numbers.bits, sizeof bytes);
+    for (int part = 0; part < 8; part++)
+        for (int row = 0; row < 16; row++)
+            for (int block = 0; block < BLOCKS; block++)
+                by_key[(16 * part + row) * BLOCKS + block] = bytes[part][block][row];
+    uint64_t sum = 0;
+    for (int key = 0; key < LANE_COUNT; key++)
+        sum += (uint64_t)weights[key] * (uint32_t)by_key[key];
+    return sum;
+}
+
+#endif

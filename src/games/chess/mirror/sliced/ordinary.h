@@ -1,0 +1,22 @@
+/* The circuit is much smaller for knowing how many men there can be. It takes only ordinary
+ * positions: the king and at most two rooks in the near half, at most one queen, one bishop of each
+ * colour and two knights, and no capture en passant. Without a promotion, play from the usual start
+ * keeps to that, since no mirrored move takes a king or rook across the middle. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_ORDINARY_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_ORDINARY_H
+
+#include "games/chess/mirror/key.h"
+
+#define LIGHT_SQUARES ((Bitboard)0x55aa55aa55aa55aa)
+
+/* Leaves the capture en passant to the caller. */
+ALWAYS_INLINE bool has_ordinary_men(const Symmetric *position)
+{
+    Bitboard queens = position->diagonal & position->straight;
+    Bitboard rooks = position->straight & ~queens, bishops = position->diagonal & ~queens;
+    return !((rooks | bit(position->king)) & ~NEAR_HALF) & !several(queens) &
+           !several(bishops & LIGHT_SQUARES) & !several(bishops & ~LIGHT_SQUARES) &
+           (popcount(rooks) <= 2) & (popcount(position->knights) <= 2);
+}
+
+#endif

@@ -1,0 +1,194 @@
+/* Planning the ownership scheme. Each unit rebuilds the ancestors of its class, and finer classes
+ * share more of them. So a class is halved only while it is too dear, on the home square that a
+ * sample of the positions shows to be best, and goes into hash buckets only when none serves. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "games/chess/mirror/sample.h"
+#include "kinds/mirror_classes.h"
+
+/* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
+static const double POSITION_SECONDS = 1.5e-7, LAST_MOVE_SECONDS = 6e-9, UNIT_SECONDS = 2e-4;
+static const double LONGEST_UNIT = 60;
+
+enum {
+    BYTES_A_POSITION = 100,
+    SMALLEST_SAMPLE = 256,
+    LARGEST_SAMPLE = 1 << 18,
+    SPECIMENS_A_UNIT = 128,
+    MOST_AUTO_UNITS = 65536, /* unless `units` asks for more */
+};
+
+/* The specimens, up to the split depth, that a class has to visit. */
+typedef struct {
+    PositionClass class;
+    MirrorSample sample;
+} Part;
+
+typedef struct {
+    double ancestors, owned; /* seconds before the split depth, and from it on */
+    double positions;        /* at the split depth */
+} Cost;
+
+typedef struct {
+    int split;
+    double onward; /* seconds after the split depth, for each mirrored play from it */
+    double target; /* seconds for a unit */
+    bool forced;   /* to reach the target even where that multiplies the work */
+    Plan *plan;
+} Cutter;
+
+static double seconds_of(Cost cost)
+{
+    return UNIT_SECONDS + cost.ancestors + cost.owned;
+}
+
+static bool must_visit(const Cutter *cutter, const PositionClass *class, const Specimen *specimen)
+{
+    return class_distance(class, specimen->home, specimen->castling) <=
+           cutter->split - specimen->moves;
+}
+
+static Cost cost_of(const Cutter *cutter, const PositionClass *class, const MirrorSample *sample)
+{
+    Cost cost = {0};
+    for (const Specimen *one = sample->specimens; one < sample->specimens + sample->count; one++) {
+        if (!must_visit(cutter, class, one))
+            continue;
+        if (one->moves < cutter->split) {
+            cost.ancestors += one->positions * POSITION_SECONDS;
+        } else {
+            cost.owned +=
+                one->positions * (POSITION_SECONDS + one->mirrored_plays * cutter->onward);
+            cost.positions += one->positions;
+        }
+    }
+    return cost;
+}
+
+static PositionClass half_of(PositionClass class, Square square, bool at_home)
+{
+    class.watched |= bit(square);
+    class.home |= at_home ? bit(square) : 0;
+    return class;
+}
+
+/* The sum of the squared costs favours halves that are even and that share few ancestors. */
+static Square best_square(const Cutter *cutter, const Part *part, double seconds)
+{
+    Square best = NO_SQUARE;
+    double least = seconds * seconds;
+    for (Bitboard squares = (uint16_t)~part->class.watched; squares;) {
+        Square square = pop_square(&squares);
+        double squared = 0;
+        for (int at_home = 0; at_home < 2; at_home++) {
+            PositionClass half = half_of(part->class, square, at_home);
+            Cost cost = cost_of(cutter, &half, &part->sample);
+            squared += cost.positions > 0 ? seconds_of(cost) * seconds_of(cost) : INFINITY;
+        }
+        if (squared < least) {
+            least = squared;
+            best = square;
+        }
+    }
+    return best;
+}
+
+static bool add_buckets(const Cutter *cutter, PositionClass class, Cost cost, Error *error)
+{
+    double shared = UNIT_SECONDS + cost.ancestors;
+    double room = cutter->forced ? cutter->target : fmax(cutter->target - shared, shared);
+    double buckets = fmax(1, fmin(ceil(cost.owned / room), ceil(cost.positions)));
+    cost.owned /= buckets;
+    double bytes =
+        BYTES_A_POSITION * (cost.positions / buckets + cost.ancestors / POSITION_SECONDS);
+    Unit unit = {{class.watched, class.home, 0, (int64_t)buckets},
+                 seconds_of(cost),
+                 (uint64_t)fmin(mirror_least_memory(cutter->split) + bytes, 0x1p62),
+                 0};
+    for (; unit.words[CLASS_BUCKET] < unit.words[CLASS_BUCKETS]; unit.words[CLASS_BUCKET]++)
+        if (!plan_add(cutter->plan, &unit, error))
+            return false;
+    return true;
+}
+
+static bool cut_part(const Cutter *cutter, const Part *part, Error *error)
+{
+    Cost cost = cost_of(cutter, &part->class, &part->sample);
+    bool too_dear = (cutter->forced ? cost.owned : seconds_of(cost)) > cutter->target;
+    Square square = too_dear ? best_square(cutter, part, seconds_of(cost)) : NO_SQUARE;
+    if (square == NO_SQUARE)
+        return add_buckets(cutter, part->class, cost, error);
+    Part half = {.sample.specimens = alloc_resize(NULL, part->sample.count, sizeof(Specimen))};
+    bool ok = true;
+    for (int at_home = 0; ok && at_home < 2; at_home++) {
+        half.class = half_of(part->class, square, at_home);
+        half.sample.count = 0;
+        for (size_t i = 0; i < part->sample.count; i++)
+            if (must_visit(cutter, &half.class, &part->sample.specimens[i]))
+                half.sample.specimens[half.sample.count++] = part->sample.specimens[i];
+        ok = cut_part(cutter, &half, error);
+    }
+    free(half.sample.specimens);
+    return ok;
+}
+
+/* Sets the cutter's `onward` from the moves after the split depth, and drops those. The earlier
+ * moves weigh less and less, so they are thinned out. */
+static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cutter)
+{
+    int split = cutter->split, deepest = split > setup->depth - 2 ? split : setup->depth - 2;
+    MirrorSample sample = mirror_sample(&setup->start, deepest, size);
+    double onward = 0, plays = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < sample.count; i++) {
+        Specimen one = sample.specimens[i];
+        double children = one.positions * one.mirrored_plays;
+        onward +=
+            (one.moves > split ? one.positions * POSITION_SECONDS : 0) +
+            (one.moves == setup->depth - 2 && split <= one.moves ? children * LAST_MOVE_SECONDS
+                                                                 : 0);
+        plays += one.moves == split ? children : 0;
+        size_t stride = 1;
+        for (int n = one.moves; n < split && one.positions > 1 && size / stride > SMALLEST_SAMPLE;
+             n++)
+            stride *= 4;
+        one.positions *= (double)stride;
+        if (one.moves <= split && i % stride == 0)
+            sample.specimens[kept++] = one;
+    }
+    cutter->onward = plays > 0 ? onward / plays : 0;
+    sample.count = kept;
+    return sample;
+}
+
+/* Longer jobs are run on more cores, and get more units: the longest takes a second of a job of
+ * ten, and 18 seconds of a job of an hour. */
+static double target_for(double seconds)
+{
+    return fmax(fmin(0.3 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
+}
+
+bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Error *error)
+{
+    Cutter cutter = {.split = setup->split_depth, .plan = plan};
+    Part whole = {EVERY_POSITION, take_sample(setup, SMALLEST_SAMPLE, &cutter)};
+    double seconds = seconds_of(cost_of(&cutter, &whole.class, &whole.sample));
+    double size = SPECIMENS_A_UNIT * fmax(seconds / target_for(seconds), (double)wanted);
+    if (size > SMALLEST_SAMPLE) {
+        free(whole.sample.specimens);
+        whole.sample = take_sample(setup, (size_t)fmin(size, LARGEST_SAMPLE), &cutter);
+    }
+    Cost cost = cost_of(&cutter, &whole.class, &whole.sample);
+    cutter.target = target_for(seconds_of(cost));
+    bool ok = cut_part(&cutter, &whole, error);
+    if (ok && (int64_t)plan->unit_count < wanted && cost.owned > 0) {
+        plan->unit_count = 0;
+        cutter.target = fmin(cutter.target, cost.owned / (double)wanted);
+        cutter.forced = true;
+        ok = cut_part(&cutter, &whole, error);
+    }
+    free(whole.sample.specimens);
+    return ok;
+}

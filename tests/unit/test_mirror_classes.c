@@ -1,0 +1,154 @@
+/* Ownership: the classes of positions, the plans made of them, and the check of their weights. */
+#include "mirror_testing.h"
+
+#include <string.h>
+
+#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/sample.h"
+#include "games/chess/reference.h"
+#include "kinds/mirror_classes.h"
+
+static Error error;
+
+static Position random_root(Random *random)
+{
+    return random_below(random, 2) ? random_game_position(random)
+                                   : random_symmetric_position(random);
+}
+
+/* Pruning is sound if no move brings a position more than one nearer to any class. */
+static void a_move_brings_a_class_at_most_one_nearer(void **state)
+{
+    (void)state;
+    Random random = {3};
+    for (long i = 0; i < 2000 * testing_effort(); i++) {
+        Position root = random_root(&random);
+        assert_int_equal(key_home_set(key_from_position(&root)), home_set(&root));
+        Play plays[MAX_MOVES];
+        for (size_t count = mirror_plays(&root, plays); count--;) {
+            const Position *child = &plays[count].after;
+            for (int j = 0; j < 32 && !plays[count].mates; j++) {
+                uint64_t bits = random_next(&random);
+                PositionClass class = {.watched = (uint16_t)(bits | bits >> 16), .buckets = 1};
+                class.home =
+                    (uint16_t)(home_set(child) ^ (bits >> 32 & bits >> 48)) & class.watched;
+                int after = class_distance(&class, home_set(child), (unsigned)child->castling);
+                assert_int_equal(after == 0, class_holds(&class, child));
+                assert_true(class_distance(&class, home_set(&root), (unsigned)root.castling) <=
+                            after + 1);
+            }
+        }
+    }
+}
+
+static void classes_add_up_alike_on_every_kernel(void **state)
+{
+    (void)state;
+    Random random = {4};
+    for (long i = 0; i < 40 * testing_effort(); i++) {
+        Position root = i % 4 ? random_root(&random) : position_from(FEN_START);
+        int depth = 3;
+        Counts whole, sum = {0};
+        assert_true(reference_mirror(&root, depth, NULL, whole.plays, whole.mates, &error));
+        int split = (int)random_below(&random, depth + 1);
+        PositionClass class = {.buckets = 1 + (uint32_t)random_below(&random, 2)};
+        for (int j = 0; j < 3; j++)
+            class.watched |= bit((Square)random_below(&random, 16));
+        do {
+            for (class.bucket = 0; class.bucket < class.buckets; class.bucket++) {
+                Counts found[MIRROR_REFERENCE + 1] = {0};
+                for (MirrorKernel kernel = MIRROR_REFERENCE + 1; kernel-- > 0 && can_run(kernel);) {
+                    MirrorSearch search = search_into(&found[kernel], &root, depth);
+                    search.split = split;
+                    search.class = class;
+                    assert_true(mirror_search(kernel, &search, &error));
+                    assert_memory_equal(&found[kernel], &found[MIRROR_REFERENCE], sizeof(Counts));
+                }
+                for (int n = 0; n <= depth; n++) {
+                    sum.plays[n] += found[MIRROR_REFERENCE].plays[n];
+                    sum.mates[n] += found[MIRROR_REFERENCE].mates[n];
+                }
+            }
+            class.home = (class.home - class.watched) & class.watched;
+        } while (class.home);
+        expect_counts(&sum, &whole, depth, MIRROR_REFERENCE, &root);
+    }
+}
+
+/* Stored plans name buckets, so their hash may never change. */
+static void the_buckets_are_fixed(void **state)
+{
+    (void)state;
+    PositionClass class = {.buckets = 1000};
+    while (!class_bucket_holds(&class, 0xffff))
+        class.bucket++;
+    assert_int_equal(class.bucket, 496);
+}
+
+static void the_sample_is_near_the_number_of_positions(void **state)
+{
+    (void)state;
+    Position start = position_from(FEN_START);
+    MirrorSample sample = mirror_sample(&start, 10, 1000);
+    double positions[11] = {0};
+    for (size_t i = 0; i < sample.count; i++)
+        positions[sample.specimens[i].moves] += sample.specimens[i].positions;
+    free(sample.specimens);
+    assert_true(positions[2] == 260);
+    assert_in_range(positions[7], 12371084 / 1.5, 12371084 * 1.5);
+    assert_in_range(positions[10], 2731041742 / 1.5, 2731041742 * 1.5);
+}
+
+static Plan plan_for(const char *fen, int depth, int split, int64_t wanted)
+{
+    ChessSetup setup = {GAME_MIRROR, position_from(fen), depth, split, false, true};
+    Plan plan = {0};
+    assert_true(mirror_classes_plan(&setup, wanted, &plan, &error));
+    return plan;
+}
+
+static void a_plan_gives_every_home_set_one_owner(void **state)
+{
+    (void)state;
+    const char *rooks = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq -";
+    Plan plans[] = {plan_for(FEN_START, 12, 10, 0), plan_for(FEN_START, 7, 5, 300),
+                    plan_for(rooks, 7, 7, 300), plan_for(rooks, 12, 0, 300)};
+    assert_true(plans[0].unit_count > 50 && plans[1].unit_count >= 300);
+    assert_true(plans[2].unit_count >= 300 && plans[3].unit_count == 1);
+    for (Plan *plan = plans; plan < plans + 4; plan++) {
+        for (int64_t home = 0; home <= UINT16_MAX; home += 7) {
+            int64_t owners = 0, buckets = 0;
+            for (const Unit *unit = plan->units; unit < plan->units + plan->unit_count; unit++)
+                if ((home & unit->words[CLASS_WATCHED]) == unit->words[CLASS_HOME]) {
+                    assert_int_equal(unit->words[CLASS_BUCKET], owners++);
+                    buckets = unit->words[CLASS_BUCKETS];
+                }
+            assert_true(owners > 0 && owners == buckets);
+        }
+        plan_free(plan);
+    }
+}
+
+static void lost_weight_is_a_mismatch(void **state)
+{
+    (void)state;
+    ChessSetup setup = {GAME_MIRROR, position_from(FEN_START), 2, 1, false, true};
+    const Count counters[] = {0, 20, 437, /* mates */ 0, 0, 0, /* lines */ 1, 19, 0};
+    assert_false(mirror_classes_gather(&setup, &(Plan){.unit_count = 1}, counters, NULL, &error));
+    assert_int_equal(error.status, STATUS_MISMATCH);
+    assert_string_equal(error.message,
+                        "the units hold 19 lines after move 1, where 20 go on from it");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_move_brings_a_class_at_most_one_nearer),
+        cmocka_unit_test(classes_add_up_alike_on_every_kernel),
+        cmocka_unit_test(the_buckets_are_fixed),
+        cmocka_unit_test(the_sample_is_near_the_number_of_positions),
+        cmocka_unit_test(a_plan_gives_every_home_set_one_owner),
+        cmocka_unit_test(lost_weight_is_a_mismatch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
