@@ -32,6 +32,9 @@ void stopping_catch_interrupts(bool catch)
 {
     handle(SIGINT, catch ? note_signal : SIG_DFL, (int)SA_RESETHAND);
     handle(SIGTERM, catch ? note_signal : SIG_DFL, 0);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        handle(SIGHUP, catch ? note_signal : SIG_DFL, 0);
 }
 
 int stopping_signal(void)
@@ -46,7 +49,16 @@ const StopFlag *stopping_flag(void)
 
 const char *stopping_reason(int signal)
 {
-    return signal == SIGINT ? "by SIGINT" : signal == SIGTERM ? "by SIGTERM" : "by SIGUSR1";
+    switch (signal) {
+    case SIGINT:
+        return "by SIGINT";
+    case SIGTERM:
+        return "by SIGTERM";
+    case SIGHUP:
+        return "by SIGHUP";
+    default:
+        return "by SIGUSR1";
+    }
 }
 
 /* When Slurm will end this job, in seconds since 1970; 0 if it will not, or will not say.

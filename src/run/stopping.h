@@ -7,13 +7,14 @@
 
 /* SIGUSR1, Slurm's warning, from now on asks for a stop and never ends the process. */
 void stopping_catch_warning(void);
-/* Whether SIGINT and SIGTERM do the same. A second Ctrl-C ends the process regardless. */
+/* Whether SIGINT, SIGTERM and SIGHUP do the same. A second Ctrl-C ends the process regardless, and
+ * under nohup SIGHUP stays ignored. */
 void stopping_catch_interrupts(bool catch);
 /* The signal that was caught, or 0. */
 int stopping_signal(void);
 /* Rises with that signal. */
 const StopFlag *stopping_flag(void);
-/* "by SIGTERM", for one of the three. */
+/* "by SIGTERM", for one of the four. */
 const char *stopping_reason(int signal);
 
 typedef struct {

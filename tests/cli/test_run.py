@@ -4,13 +4,24 @@ import os
 import pty
 import re
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
-from harness import rows, run
-from running import PERFT, PERFT_6, SLOWLY, attribute, await_unit, column, saved_ranks, start
+from harness import command, rows, run
+from running import (
+    PERFT,
+    PERFT_6,
+    SLOWLY,
+    attribute,
+    await_unit,
+    column,
+    saved_ranks,
+    start,
+    started,
+)
 
 SMALL = ["perft", "--depth", 4, "--units", 20]
 
@@ -36,9 +47,10 @@ def test_other_files_are_refused_and_left_alone():
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1])
 def test_a_signal_saves_every_finished_unit(number):
-    with start(*PERFT, *SLOWLY, "-o", "a.h5") as process:
+    heeding = ["env", "--default-signal=HUP"]
+    with started([*heeding, *command(*PERFT, *SLOWLY, "-o", "a.h5")]) as process:
         await_unit(process, "a.h5")
         process.send_signal(number)
         output, errors = process.communicate(timeout=60)
@@ -49,6 +61,14 @@ def test_a_signal_saves_every_finished_unit(number):
     assert PERFT_6 in resumed.stdout
     assert f"resuming with {done} of" in resumed.stderr
     assert column("a.h5", "units/kernel").count(b"reference") == done
+
+
+def test_a_hangup_is_ignored_under_nohup():
+    with started(["nohup", *command(*PERFT, *SLOWLY, "-o", "a.h5")]) as process:
+        await_unit(process, "a.h5")
+        process.send_signal(signal.SIGHUP)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(timeout=0.3)
 
 
 def test_the_time_limit():
