@@ -1,9 +1,11 @@
 #include "run/stored.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/alloc.h"
 #include "kinds/job_stored.h"
+#include "run/check.h"
 
 /* The plan's digest leaves out the keys that had their defaults, so it cannot tell if one of those
  * has been given another value since. */
@@ -25,6 +27,13 @@ static bool digest_covers(const Record *record, const Job *job, Error *error)
 Job *stored_job(const Record *record, Error *error)
 {
     const Header *header = &record->header;
+    if (strcmp(header->kind, CHECK_KIND) == 0) {
+        error_format(error, STATUS_USAGE,
+                     "%s holds a check of another file, and no job; only the 'gamecensus verify "
+                     "--sample' command that began it can go on with it",
+                     record->path);
+        return NULL;
+    }
     Pairs pairs = {0};
     pairs_add(&pairs, "kind", header->kind);
     for (size_t i = 0; i < header->attribute_count; i++)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import h5py
 import pytest
-from storing import manual
 
 from harness import run
 from running import PERFT, SLOWLY, attribute, column
+from storing import manual
 
 JOB = ["perft", "--depth", 4, "--units", 20, "--transpositions", "false"]
 
@@ -100,6 +100,7 @@ def test_a_stopped_check_resumes():
     check = ["verify", "deep.h5", "--sample", 1, *SLOWLY, "-o", "check.h5"]
     run(*check, "--time-limit", "0.01s", status=75)
     assert "partial" in run("status", "check.h5").stdout
+    assert "gamecensus verify" in run("run", "check.h5", status=2).stderr
     assert "agree" in run(*check).stdout
     assert len(column("check.h5", "attempts/time")) == 2
 
