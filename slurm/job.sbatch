@@ -210,6 +210,10 @@ carry_on() {
     read_ending
     [[ $ending != cancelled ]] || quit 75 "ended by Slurm; $file keeps its checkpoints"
 
+    # Rank 0 aborts a launch that has a silent worker, and srun may then kill it before it can exit
+    # with 75. It has given up the lock by then.
+    [[ ${launcher[0]:-}:$status == srun:137 && $(file_status lock) == none ]] && status=75
+
     # Once asked to stop, a launcher may report anything but the program's own errors.
     case $status in
     75) ;;

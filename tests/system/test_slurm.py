@@ -77,6 +77,12 @@ class User:
         """Does what Slurm does when the time limit is near."""
         self.run("scancel", "--batch", "--signal=USR1", job)
 
+    def signal_rank(self, rank, name):
+        for pid in self.run("pgrep", "--full", f"^{PROGRAM} run {self.folder}/").stdout.split():
+            environment = self.run("cat", f"/proc/{pid}/environ").stdout
+            if f"PMIX_RANK={rank}" in environment.split("\0"):
+                self.run("kill", f"-{name}", pid)
+
     def expect(self, state, *jobs):
         assert [self.cluster.outcome(job) for job in jobs] == [state] * len(jobs)
 
@@ -241,6 +247,62 @@ def running_into_the_time_limit(user):
     user.expect("COMPLETED", job)
     assert "(timeout)" in user.log()
     user.expect_result(ranks=[1, 1])
+
+
+def start_two_ranks(user, launcher):
+    (job,) = user.submit("--nodes", 2, before=SLOW_AT_FIRST, GAMECENSUS_LAUNCHER=launcher)
+    user.wait_for_progress()
+    return job
+
+
+def stop_beside_a_frozen_worker(user, launcher):
+    """Rank 0 stops unprompted by the script, as it does at its deadline, and aborts the launch."""
+    job = start_two_ranks(user, launcher)
+    user.signal_rank(1, "STOP")
+    user.signal_rank(0, "USR1")
+    user.expect("COMPLETED", job)
+    assert "did not answer" in user.log()
+    user.expect_result(ranks=[2, 2])
+
+
+@scenario
+def frozen_worker_under_srun(user):
+    stop_beside_a_frozen_worker(user, "srun")
+
+
+@scenario
+def frozen_worker_under_mpirun(user):
+    stop_beside_a_frozen_worker(user, "mpirun")
+
+
+@scenario
+def abort_that_kills_rank_0_too(user):
+    code = 'while [[ $1 == -* ]]; do shift; done; "$@" & echo $! >rank; wait $! || exit 137'
+    before = f"{user.stand_in('srun', code)}; {SLOW_AT_FIRST}"
+    (job,) = user.submit("--nodes", 2, before=before, GAMECENSUS_LAUNCHER="srun")
+    user.wait_for_progress()
+    user.run("kill", "-USR1", user.log("rank").strip())
+    user.expect("COMPLETED", job)
+    assert user.restarts(job) == 1
+    user.expect_result()
+
+
+def kill_rank(user, launcher, rank):
+    job = start_two_ranks(user, launcher)
+    user.signal_rank(rank, "KILL")
+    user.expect("FAILED", job)
+    assert user.restarts(job) == 0
+    assert user.units_done() > 0
+
+
+@scenario
+def killed_master_under_srun(user):
+    kill_rank(user, "srun", 0)
+
+
+@scenario
+def killed_worker_under_mpirun(user):
+    kill_rank(user, "mpirun", 1)
 
 
 @scenario
