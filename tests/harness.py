@@ -11,11 +11,13 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("GAMECENSUS", ROOT / "build" / "gamecensus"))
 SHARED = Path(os.environ.get("GAMECENSUS_SHARED", ROOT.parent / "shared"))
+# Open MPI leaks from plug-ins that it has unloaded, which no suppression can name.
+MPIRUN = ["env", "LSAN_OPTIONS=detect_leaks=0", "mpirun", "--oversubscribe"]
 
 
 def command(*args, ranks=None):
     """The argument list that runs the program, under mpirun if `ranks` is given."""
-    launcher = ["mpirun", "--oversubscribe", "-n", str(ranks)] if ranks else []
+    launcher = [*MPIRUN, "-n", str(ranks)] if ranks else []
     return [*launcher, str(PROGRAM), *map(str, args)]
 
 

@@ -3,6 +3,7 @@
 import os
 import pty
 import re
+import select
 import signal
 import subprocess
 import time
@@ -112,26 +113,32 @@ def test_a_shard_prints_nothing_and_needs_a_file():
 
 
 def on_a_terminal(*args):
+    """What a run shows, if it is stopped as soon as it shows anything."""
     ours, theirs = pty.openpty()
     with start(*args, stderr=theirs) as process:
+        assert select.select([ours], [], [], 60)[0]
+        process.terminate()
         process.communicate(timeout=60)
-    os.write(theirs, b".")
-    shown = os.read(ours, 4096).decode()
+    os.write(theirs, b"$")
+    shown = b""
+    while not shown.endswith(b"$"):
+        shown += os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
-    return shown
+    return shown.decode()
 
 
 def test_a_terminal_shows_a_bar_unless_quiet():
-    limited = [*PERFT, *SLOWLY, "--time-limit", "1.2s"]
-    assert re.search(r"\r\[[# ]+\] \d+%, \d+/\d+ units.*\r\x1b\[Kgamec", on_a_terminal(*limited))
-    assert "%" not in on_a_terminal(*limited, "--quiet")
+    bar = r"\r\[[# ]+\] \d+%, \d+/\d+ units.*\r\x1b\[Kgamec"
+    assert re.search(bar, on_a_terminal(*PERFT, *SLOWLY))
+    assert "%" not in on_a_terminal(*PERFT, *SLOWLY, "--time-limit", "1.2s", "--quiet")
 
 
 def test_a_long_run_without_a_file_is_warned():
-    deep = ["perft", "--depth", 11, "--threads", 1, "--memory", "64M", "--time-limit", "0.2s"]
-    assert "nothing of it is being saved" in run(*deep, status=75).stderr
-    assert "nothing of it" not in run(*deep, "-o", "a.h5", status=75).stderr
+    deep = ["perft", "--depth", 11, "--threads", 1, "--memory", "64M"]
+    with start(*deep) as process:
+        assert "nothing of it is being saved" in process.stderr.readline()
+    assert "nothing of it" not in run(*deep, "--time-limit", "1s", "-o", "a.h5", status=75).stderr
 
 
 def test_plan_counts_the_units_and_writes_nothing():
