@@ -100,6 +100,7 @@ def test_a_sequence_by_its_number(number):
     assert os.listdir() == ["A316667.h5"]
 
 
+@pytest.mark.skipif(PROGRAM.name.endswith("-emulated"), reason="it would copy only a wrapper")
 def test_an_installed_tree_finds_its_own_catalogue():
     catalogue = Path("moved tree/share/gamecensus/jobs/oeis")
     catalogue.mkdir(parents=True)
