@@ -13,7 +13,9 @@
 #include "run/stored.h"
 
 static const double BUDGET = 4, ENOUGH = 2; /* seconds */
-static const double FIRST_COST = 0.002, GROWTH = 8;
+/* One timed unit is worth a longer wait, if it is expected to end within it. */
+static const double FIRST_BUDGET = 30;
+static const double FIRST_COST = 0.002, GROWTH = 8, SPREAD = 4;
 enum {
     MOST_TIMED = 64,
     FILE_BYTES = 32 << 10, /* of a file with nothing in it */
@@ -49,7 +51,9 @@ static bool choose(Sample *sample, double seconds_left, size_t *unit)
     for (size_t i = 0; i < sample->plan->unit_count; i++)
         if (!sample->left_out[i])
             cheapest = fmin(cheapest, sample->plan->units[i].cost);
-    double limit = fmax(cheapest, fmax(FIRST_COST, GROWTH * sample->dearest));
+    /* Among units that are much alike, the cheapest is the one that the planner most underrates. */
+    double limit = fmax(cheapest, fmin(SPREAD * cheapest, FIRST_BUDGET / 2));
+    limit = fmax(limit, fmax(FIRST_COST, GROWTH * sample->dearest));
     if (sample->timed)
         limit = fmin(limit, seconds_left / 2 * sample->cost / sample->seconds);
     return draw(sample, limit, unit);
@@ -68,6 +72,12 @@ static Message *await_answer(Crew *crew, double end)
     return NULL;
 }
 
+/* A login node is busy, so the wall clock would count other people's work too. */
+static double cpu_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 static bool time_units(Sample *sample, Crew *crew, Error *error)
 {
     double end = clock_seconds() + BUDGET;
@@ -75,9 +85,10 @@ static bool time_units(Sample *sample, Crew *crew, Error *error)
     while (sample->timed < MOST_TIMED && sample->seconds < ENOUGH &&
            choose(sample, end - clock_seconds(), &unit)) {
         Assignment assignment = {sample->plan->units[unit], -1};
-        double start = clock_seconds(), cost = assignment.unit.cost;
+        double start = clock_seconds(), cpu_start = cpu_seconds(), cost = assignment.unit.cost;
+        bool patient = !sample->timed && cost < FIRST_BUDGET;
         crew_post(crew, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
-        Message *answer = await_answer(crew, end);
+        Message *answer = await_answer(crew, patient ? start + FIRST_BUDGET : end);
         if (answer && answer->type == MESSAGE_FAILED) {
             message_to_error(answer, error);
             free(answer);
@@ -85,7 +96,8 @@ static bool time_units(Sample *sample, Crew *crew, Error *error)
         }
         /* One that ran out of time takes at least that long, and at least as long as expected. */
         double expected = sample->timed ? cost * sample->seconds / sample->cost : cost;
-        sample->seconds += answer ? answer->seconds : fmax(end - start, expected);
+        double seconds = cpu_seconds() - cpu_start;
+        sample->seconds += answer ? fmin(seconds, answer->seconds) : fmax(seconds, expected);
         sample->cost += cost;
         if (!answer)
             break;

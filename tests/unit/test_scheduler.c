@@ -212,6 +212,17 @@ static void an_estimate_times_a_sample_of_the_shard(void **state)
     assert_true(estimate.seconds > estimate.longest_seconds && isfinite(estimate.seconds));
 }
 
+static void an_estimate_waits_for_one_unit_that_outlasts_its_budget(void **state)
+{
+    Error error;
+    Estimate estimate;
+    toy_set(*state, "count", "1");
+    toy.delay = 4200000;
+    assert_true(estimate_job(*state, &estimate, &error));
+    assert_int_equal(estimate.timed_units, 1);
+    assert_true(estimate.seconds < 2); /* a thread that sleeps uses no core */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +236,7 @@ int main(void)
         TOY_TEST(cancelled_units_are_answered_whether_running_or_waiting),
         TOY_TEST(a_crew_that_is_not_heard_holds_back_its_rows),
         TOY_TEST(an_estimate_times_a_sample_of_the_shard),
+        TOY_TEST(an_estimate_waits_for_one_unit_that_outlasts_its_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,6 +22,7 @@ static struct Toy {
     int64_t wrong_row, gather_error; /* which row is miswritten; what the gather step adds */
     bool corner;                     /* for the slow kernel */
     uint64_t least_memory;
+    useconds_t delay; /* of each unit */
     atomic_int computed, scratches;
     _Atomic uint64_t memory; /* that the last unit was given */
 } toy;
@@ -85,6 +86,8 @@ static bool toy_compute(const Task *task, Error *error)
             !task->rows->write(task->rows, TOY_RIGHT, &row, 1, error))
             return false;
     }
+    if (toy.delay)
+        usleep(toy.delay);
     for (; unit == toy.endless; usleep(1000))
         if (!stop_poll(task->stop, error))
             return false;
