@@ -23,7 +23,7 @@ from running import (
     start,
 )
 
-MIRROR = ["mirror", "--depth", 7]
+MIRROR = ["mirror", "--depth", 8, "--units", 100]
 
 
 @pytest.mark.parametrize("job", [MIRROR, ROWS], ids=["counters", "rows"])
