@@ -4,7 +4,8 @@
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L "${CMAKE_SYSROOT}")
+find_program(QEMU qemu-aarch64 REQUIRED NO_CMAKE_FIND_ROOT_PATH) # some tests replace PATH
+set(CMAKE_CROSSCOMPILING_EMULATOR "${QEMU}" -L "${CMAKE_SYSROOT}")
 
 # The wrappers mpicc and h5cc describe this machine's libraries, so they must not be asked.
 set(libraries "${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu")

@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("GAMECENSUS", ROOT / "build" / "gamecensus"))
+EMULATED = PROGRAM.name.endswith("-emulated")
 SHARED = Path(os.environ.get("GAMECENSUS_SHARED", ROOT.parent / "shared"))
 # Open MPI leaks from plug-ins that it has unloaded, which no suppression can name.
 MPIRUN = ["env", "LSAN_OPTIONS=detect_leaks=0", "mpirun", "--oversubscribe"]

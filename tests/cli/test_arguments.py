@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import PROGRAM, ROOT, rows, run
+from harness import EMULATED, PROGRAM, ROOT, rows, run
 
 
 def test_version_names_the_release_and_commit():
@@ -100,7 +100,7 @@ def test_a_sequence_by_its_number(number):
     assert os.listdir() == ["A316667.h5"]
 
 
-@pytest.mark.skipif(PROGRAM.name.endswith("-emulated"), reason="it would copy only a wrapper")
+@pytest.mark.skipif(EMULATED, reason="it would copy only a wrapper")
 def test_an_installed_tree_finds_its_own_catalogue():
     catalogue = Path("moved tree/share/gamecensus/jobs/oeis")
     catalogue.mkdir(parents=True)

@@ -4,7 +4,9 @@ import json
 import os
 import socket
 
-from harness import rows, run
+import pytest
+
+from harness import EMULATED, rows, run
 from running import PERFT, PERFT_6, SLOWLY, await_unit, column, start
 from storing import SMALL, leave_partial, snapshot, status_of, stop
 
@@ -40,6 +42,7 @@ def test_several_files_and_one_that_is_missing():
     assert rows("status", "c.h5", "--column", "state") == [{"state": "shard"}]
 
 
+@pytest.mark.skipif(EMULATED, reason="qemu misstates its own start time, which the lock records")
 def test_a_running_job_is_seen_and_keeps_a_second_run_out():
     with start(*ENDLESS, "-o", "a.h5", env=os.environ | {"SLURM_JOB_ID": "41"}) as first:
         await_unit(first, "a.h5")
