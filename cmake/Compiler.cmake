@@ -8,6 +8,9 @@ add_compile_definitions(_GNU_SOURCE)
 # Plans are made from cost estimates, so floating point must round alike on every CPU.
 add_compile_options(-ffp-contract=off)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+  add_compile_options(-Wno-bitwise-instead-of-logical) # the kernels write & to avoid a branch
+endif()
 if(GAMECENSUS_WERROR)
   add_compile_options(-Werror)
 endif()
