@@ -141,6 +141,7 @@ static void weights_and_counts_pass_64_bits(void **state)
 static void overflow_and_stopping_are_errors(void **state)
 {
     (void)state;
+    StopFlag stop = true;
     Position kings = position_from("4k3/8/8/8/8/8/8/4K3 w - -"), start = position_from(FEN_START);
     for (MirrorKernel kernel = 0; kernel <= MIRROR_REFERENCE; kernel++) {
         if (!can_run(kernel))
@@ -152,7 +153,7 @@ static void overflow_and_stopping_are_errors(void **state)
         for (int merge = 0; merge < 2; merge++) {
             search = search_into(&counts, &start, 20);
             search.merge = merge;
-            search.stop = &(StopFlag){true};
+            search.stop = &stop;
             assert_false(mirror_count(kernel, search, counts.plays, counts.mates, &error));
             assert_int_equal(error.status, STATUS_STOPPED);
         }

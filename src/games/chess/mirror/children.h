@@ -65,9 +65,14 @@ ALWAYS_INLINE MirrorKey *write_pawns(MirrorKey key, PawnMove move, Bitboard targ
  * is never mirrored, so it must check: from its square, or by taking a pawn off a slider's line. */
 ALWAYS_INLINE Bitboard passing_steps(const Symmetric *position, const Plays *plays)
 {
-    Bitboard takers = position->pawns & RANK(5);
-    Bitboard checks = pawn_attackers(WHITE, mirror_square(position->king)) | plays->lines << 8;
-    Bitboard squares = (pawn_attacks_up(takers) & checks) | pawn_attacks_up(takers & plays->lines);
+    Bitboard takers = position->pawns & RANK(5), lines = 0;
+    if (__builtin_expect(!(plays->pawns[DOUBLE_PUSH] & pawn_attacks_up(takers) >> 16), 1))
+        return 0;
+    Square king = mirror_square(position->king);
+    for (Bitboard sliders = aimed_at(king, position->diagonal, position->straight); sliders;)
+        lines |= squares_between[king][pop_square(&sliders)];
+    Bitboard checks = pawn_attackers(WHITE, king) | lines << 8;
+    Bitboard squares = (pawn_attacks_up(takers) & checks) | pawn_attacks_up(takers & lines);
     return plays->pawns[DOUBLE_PUSH] & squares >> 16;
 }
 

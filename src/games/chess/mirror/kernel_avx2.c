@@ -1,6 +1,7 @@
 /* The kernel that counts the last move of 256 positions at once. */
 #define LANE_BYTES 32
 #include "games/chess/mirror/sliced/queues.h"
+#include "games/chess/mirror/sliced/sketches.h"
 
 #include "games/chess/mirror/levels.h"
 

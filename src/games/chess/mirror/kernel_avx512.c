@@ -1,6 +1,7 @@
 /* The kernel that counts the last move of 512 positions at once. */
 #define LANE_BYTES 64
 #include "games/chess/mirror/sliced/queues.h"
+#include "games/chess/mirror/sliced/sketches.h"
 
 #include "games/chess/mirror/levels.h"
 

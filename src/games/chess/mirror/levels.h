@@ -5,10 +5,12 @@
  * Merging stops two moves from the end, where counting a position's plays costs about as much as
  * finding it in a table.
  *
- * The file that includes this one first defines how the last move is counted: the type LastMove,
- * and last_move_start, last_move_add, last_move_add_children and last_move_finish. */
+ * The file that includes this one first includes scalar.h, or else sliced/queues.h and
+ * sliced/sketches.h. These say how a position's plays are found and how the last move is counted. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_LEVELS_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_LEVELS_H
+
+#include <math.h>
 
 #include "games/chess/mirror/search.h"
 #include "games/chess/mirror/table.h"
@@ -16,15 +18,19 @@
 #include "games/chess/overflow.h"
 
 typedef struct {
+    Circuit circuit;
+    Sketcher sketcher;
     LastMove last_move;
     const MirrorSearch *search;
     int deepest; /* the last level that is merged */
+    size_t chunk; /* positions that are sketched together; a power of 2 */
+    double parents[MIRROR_MAX_DEPTH + 1]; /* of a position on each level, on average */
     bool overflowed;
     Entry *memory_end;
     Error *error;
 } Searcher;
 
-enum { SMALLEST_TABLE = 4096, POLL_INTERVAL = 4096 };
+enum { SMALLEST_TABLE = 4096, SMALLEST_CHUNK = 4096, MOST_PARENTS = 8 };
 
 static inline Tally tally_of_move(Searcher *searcher, int move)
 {
@@ -41,7 +47,7 @@ static bool may_go_on(Searcher *searcher)
 
 ALWAYS_INLINE bool class_holds_key(const PositionClass *class, MirrorKey key)
 {
-    return ((key_home_set(key) & class->watched) == class->home) &
+    return (key_home_set(key) & class->watched) == class->home &&
            (class->buckets == 1 || class_bucket_holds(class, key_occupied(key)));
 }
 
@@ -72,121 +78,183 @@ ALWAYS_INLINE size_t wanted_children(const MirrorSearch *search, int moves, Mirr
     return kept;
 }
 
-/* Visits a position that is not on the deepest level; returns the number of children to go on to.
- */
-static size_t visit_inner(Searcher *searcher, int moves, const Entry *entry, MirrorKey *children)
+ALWAYS_INLINE void plays_of(const Sketch *sketch, const Symmetric *position, bool finds_mates,
+                            Plays *plays)
+{
+    if (!sketch_complete(sketch, position, plays))
+        find_plays(position, finds_mates, plays);
+}
+
+/* Visits a position that is not on the deepest level; returns the number of children to go on to. */
+static size_t visit_inner(Searcher *searcher, int moves, const Entry *entry, const Sketch *sketch,
+                          MirrorKey *children)
 {
     const MirrorSearch *search = searcher->search;
     Symmetric position = key_decode(entry->key);
     Plays plays;
-    if (moves >= search->split || class_holds_key(&search->class, entry->key)) {
-        find_plays(&position, true, &plays);
+    bool owned = moves >= search->split || class_holds_key(&search->class, entry->key);
+    plays_of(sketch, &position, owned, &plays);
+    if (owned) {
         add_weighted(&search->lines[moves], entry->weight, 1, &searcher->overflowed);
         tally_add(tally_of_move(searcher, moves + 1), entry->weight, mirrored_count(&plays),
                   plays.mates);
-    } else {
-        find_plays(&position, false, &plays);
     }
     return wanted_children(search, moves, entry->key, &position, &plays, children);
 }
 
-/* Counts the moves that are left, at most two, from a position on the deepest level. */
-static void visit_deepest(Searcher *searcher, const Entry *entry)
+/* Counts the two moves that are left from a position. */
+static void visit_last_but_one(Searcher *searcher, const Entry *entry, const Sketch *sketch)
 {
     const MirrorSearch *search = searcher->search;
     int moves = searcher->deepest;
-    add_weighted(&search->lines[moves], entry->weight, 1, &searcher->overflowed);
-    if (moves == search->depth)
-        return;
-    if (moves == search->depth - 1) {
-        last_move_add(&searcher->last_move, entry->key, entry->weight);
-        return;
-    }
     Symmetric position = key_decode(entry->key);
     Plays plays;
-    find_plays(&position, true, &plays);
-    unsigned mirrored = mirrored_count(&plays);
+    plays_of(sketch, &position, true, &plays);
+    size_t mirrored =
+        last_move_add_children(&searcher->last_move, entry->key, &position, &plays, entry->weight);
+    add_weighted(&search->lines[moves], entry->weight, 1, &searcher->overflowed);
     tally_add(tally_of_move(searcher, moves + 1), entry->weight, mirrored, plays.mates);
     add_weighted(&search->lines[moves + 1], entry->weight, mirrored, &searcher->overflowed);
-    last_move_add_children(&searcher->last_move, entry->key, &position, &plays, entry->weight);
 }
 
-/* Follows every line on its own. */
-static bool walk_lines(Searcher *searcher, int moves, MirrorKey key)
+/* For a split so late that the deepest level has at most one move left. */
+static bool visit_late_level(Searcher *searcher, const Entry *entries, size_t count)
 {
-    Entry entry = {key, 1};
-    if (moves == searcher->deepest) {
-        visit_deepest(searcher, &entry);
-        return true;
-    }
-    MirrorKey children[MOST_CHILDREN];
-    size_t count = visit_inner(searcher, moves, &entry, children);
-    for (size_t i = 0; i < count; i++)
-        if (!walk_lines(searcher, moves + 1, children[i]))
+    const MirrorSearch *search = searcher->search;
+    for (size_t i = 0; i < count; i++) {
+        add_weighted(&search->lines[searcher->deepest], entries[i].weight, 1, &searcher->overflowed);
+        if (searcher->deepest < search->depth)
+            last_move_add(&searcher->last_move, entries[i].key, entries[i].weight);
+        if (!may_go_on(searcher))
             return false;
-    return may_go_on(searcher);
+    }
+    return true;
 }
 
-/* About how many slots the children of a level need, from a sample of it. A child is reached from
- * some four parents, and the table should end up a good third full. */
+/* About how many slots the children of a level need, from a sample of it. They have a few more
+ * parents each than it had, so the table ends up under two thirds full. */
 static size_t slots_for_children(const Searcher *searcher, int moves, const Entry *parents,
                                  size_t count)
 {
-    size_t sampled = count < 256 ? count : 256, child_count = 0;
-    for (size_t i = 0; i < sampled; i++) {
+    size_t sampled = count / 64 < 2048 ? count / 64 + 1 : 2048, child_count = 0;
+    for (size_t i = 0; i < sampled && i < count; i++) {
         MirrorKey key = parents[i].key, children[MOST_CHILDREN];
         Symmetric position = key_decode(key);
         Plays plays;
         find_plays(&position, false, &plays);
         child_count += wanted_children(searcher->search, moves, key, &position, &plays, children);
     }
-    return SMALLEST_TABLE + (sampled ? child_count * count / sampled * 9 / 16 : 0);
+    double children = (double)child_count * (double)count / (double)sampled;
+    return SMALLEST_TABLE + (size_t)(1.5 * children / searcher->parents[moves]);
 }
 
-/* The most slots for a table that starts here, so that the levels below it get equal shares. */
+/* The most entries for a level that starts here, so that it and those below get equal shares, and
+ * room for their sketches. */
 static size_t share_of_memory(const Searcher *searcher, int moves, const Entry *start)
 {
-    return (size_t)(searcher->memory_end - start) / (size_t)(searcher->deepest - moves + 1);
+    size_t levels = (size_t)(searcher->deepest - moves) + 1;
+    return ((size_t)(searcher->memory_end - start) - levels * searcher->chunk) / levels;
+}
+
+static bool search_level(Searcher *searcher, int moves, Entry *entries, size_t count);
+
+/* Moves into a larger table, or else counts these positions onward and starts afresh. */
+static bool make_room(Searcher *searcher, int moves, Table *table, Entry *start)
+{
+    size_t held = table_close(table, start), share = share_of_memory(searcher, moves, start);
+    size_t room = share - held < 2 * table->slot_count ? share - held : 2 * table->slot_count;
+    if (4 * room > 5 * table->slot_count) {
+        table_open(table, start + held, room, &searcher->overflowed);
+        for (size_t i = 0; i < held; i++)
+            table_add(table, &start[i].key, 1, start[i].weight);
+        return true;
+    }
+    if (!search_level(searcher, moves, start, held))
+        return false;
+    table_open(table, start, share, &searcher->overflowed);
+    return true;
+}
+
+/* A level's positions, which are sketched a chunk at a time. */
+typedef struct {
+    const Entry *entries;
+    size_t count;
+    Sketch *sketches;
+    Entry *free; /* the memory for the levels below */
+} Level;
+
+/* The sketch of each entry in turn; NULL if the search must end. */
+ALWAYS_INLINE const Sketch *next_sketch(Searcher *searcher, const Level *level, size_t i)
+{
+    size_t place = i & (searcher->chunk - 1), left = level->count - i;
+    if (place == 0) {
+        if (!may_go_on(searcher))
+            return NULL;
+        sketch_entries(&searcher->sketcher, level->entries + i,
+                       left < searcher->chunk ? left : searcher->chunk, level->sketches);
+    }
+    return &level->sketches[place];
+}
+
+static bool search_merged(Searcher *searcher, int moves, const Level *level)
+{
+    size_t share = share_of_memory(searcher, moves + 1, level->free);
+    size_t slot_count = slots_for_children(searcher, moves, level->entries, level->count);
+    size_t inserts = 0;
+    Table table;
+    table_open(&table, level->free, slot_count < share ? slot_count : share, &searcher->overflowed);
+    for (size_t i = 0; i < level->count; i++) {
+        const Sketch *sketch = next_sketch(searcher, level, i);
+        if (!sketch || (table_is_full(&table) && !make_room(searcher, moves + 1, &table, level->free)))
+            return false;
+        MirrorKey children[MOST_CHILDREN];
+        size_t child_count = visit_inner(searcher, moves, &level->entries[i], sketch, children);
+        table_add(&table, children, child_count, level->entries[i].weight);
+        inserts += child_count;
+    }
+    size_t held = table_close(&table, level->free);
+    searcher->parents[moves + 1] = fmin((double)(inserts + 1) / (double)(held + 1), MOST_PARENTS);
+    return search_level(searcher, moves + 1, level->free, held);
+}
+
+/* Without merging, the next level is a plain list, counted onward a chunk at a time. */
+static bool search_unmerged(Searcher *searcher, int moves, const Level *level)
+{
+    size_t held = 0;
+    for (size_t i = 0; i < level->count; i++) {
+        const Sketch *sketch = next_sketch(searcher, level, i);
+        if (!sketch)
+            return false;
+        MirrorKey children[MOST_CHILDREN];
+        size_t child_count = visit_inner(searcher, moves, &level->entries[i], sketch, children);
+        for (size_t j = 0; j < child_count; j++)
+            level->free[held++] = (Entry){children[j], 1};
+        if (i + 1 == level->count || held + MAX_MOVES > searcher->chunk) {
+            if (!search_level(searcher, moves + 1, level->free, held))
+                return false;
+            held = 0;
+        }
+    }
+    return true;
 }
 
 /* Counts onward from some or all of a level's positions, which end where free memory begins. */
 static bool search_level(Searcher *searcher, int moves, Entry *entries, size_t count)
 {
-    if (moves == searcher->deepest) {
-        for (size_t i = 0; i < count; i++) {
-            visit_deepest(searcher, &entries[i]);
-            if (i % POLL_INTERVAL == 0 && !may_go_on(searcher))
-                return false;
-        }
-        return true;
-    }
-    Entry *next = entries + count;
-    size_t share = share_of_memory(searcher, moves + 1, next);
-    size_t slot_count = slots_for_children(searcher, moves, entries, count);
-    Table table;
-    table_open(&table, next, slot_count < share ? slot_count : share, &searcher->overflowed);
+    const MirrorSearch *search = searcher->search;
+    if (moves > search->depth - 2 && moves == searcher->deepest)
+        return visit_late_level(searcher, entries, count);
+    _Static_assert(sizeof(Sketch) <= sizeof(Entry), "a sketch takes the room of an entry");
+    Level level = {entries, count, (Sketch *)(entries + count), entries + count + searcher->chunk};
+    if (moves < searcher->deepest)
+        return (search->merge ? search_merged : search_unmerged)(searcher, moves, &level);
     for (size_t i = 0; i < count; i++) {
-        if (table_is_full(&table)) {
-            /* Move into a table twice the size, or else count these onward and start afresh. */
-            size_t held = table_close(&table, next);
-            if (held + 2 * table.slot_count <= share) {
-                table_open(&table, next + held, 2 * table.slot_count, &searcher->overflowed);
-                for (size_t j = 0; j < held; j++)
-                    table_add(&table, next[j].key, next[j].weight);
-            } else if (search_level(searcher, moves + 1, next, held)) {
-                table_open(&table, next, share, &searcher->overflowed);
-            } else {
-                return false;
-            }
-        }
-        MirrorKey children[MOST_CHILDREN];
-        size_t child_count = visit_inner(searcher, moves, &entries[i], children);
-        for (size_t j = 0; j < child_count; j++)
-            table_add(&table, children[j], entries[i].weight);
-        if (i % POLL_INTERVAL == 0 && !may_go_on(searcher))
+        const Sketch *sketch = next_sketch(searcher, &level, i);
+        if (!sketch)
             return false;
+        visit_last_but_one(searcher, &entries[i], sketch);
     }
-    return search_level(searcher, moves + 1, next, table_close(&table, next));
+    return true;
 }
 
 static bool search_levels(const MirrorSearch *search, Error *error)
@@ -197,13 +265,18 @@ static bool search_levels(const MirrorSearch *search, Error *error)
     searcher->overflowed = false;
     searcher->memory_end = (Entry *)search->memory + search->memory_size / sizeof(Entry);
     searcher->error = error;
-    last_move_start(&searcher->last_move, tally_of_move(searcher, search->depth));
+    for (int moves = 0; moves <= search->depth; moves++)
+        searcher->parents[moves] = 1;
+    /* A level has room for two chunks at least. */
+    searcher->chunk = search->memory_size < 4 * mirror_least_memory(search->depth) ? SMALLEST_CHUNK : 4 * SMALLEST_CHUNK;
+    sketcher_start(&searcher->sketcher, &searcher->circuit);
+    last_move_start(&searcher->last_move, &searcher->circuit, tally_of_move(searcher, search->depth));
 
     Entry *root = (Entry *)search->memory + 2 * (sizeof *searcher / 64 + 1);
     *root = (Entry){key_from_position(&search->root), 1};
     if (search->split == 0 && !class_holds_key(&search->class, root->key))
         return true;
-    if (!(search->merge ? search_level(searcher, 0, root, 1) : walk_lines(searcher, 0, root->key)))
+    if (!search_level(searcher, 0, root, 1))
         return false;
     last_move_finish(&searcher->last_move);
     return may_go_on(searcher);

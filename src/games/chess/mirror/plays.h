@@ -27,7 +27,6 @@ typedef struct {
     Bitboard king; /* with g1 and c1 for castling */
 
     unsigned mates;
-    Bitboard lines; /* between Black's king and the white sliders aimed at it */
 } Plays;
 
 /* What the search for plays has learnt of a position. */
@@ -57,20 +56,17 @@ ALWAYS_INLINE void find_screens(Finder *finder)
 {
     const Symmetric *position = finder->position;
     Square king = finder->black_king;
-    Bitboard lone = 0, paired = 0, few = 0, lines = 0;
+    Bitboard lone = 0, paired = 0, few = 0;
     for (Bitboard sliders = aimed_at(king, position->diagonal, position->straight); sliders;) {
-        Bitboard path = squares_between[king][pop_square(&sliders)];
-        Bitboard men = path & position->occupied;
+        Bitboard men = squares_between[king][pop_square(&sliders)] & position->occupied;
         bool two_at_most = !several(men & (men - 1));
         lone |= only_if(!several(men), men);
         paired |= only_if(two_at_most & (men == mirror_set(men)), men);
         few |= only_if(two_at_most, men);
-        lines |= path;
     }
     finder->pinned = mirror_set(lone) & position->white;
     finder->discoverers = (lone | paired) & position->white;
     finder->pinnable = mirror_set(few);
-    finder->plays->lines = lines;
 }
 
 ALWAYS_INLINE Bitboard piece_attacks(Piece piece, Square square, Bitboard occupied)
@@ -241,7 +237,7 @@ ALWAYS_INLINE void test_checks(const Finder *finder)
 }
 
 /* Without `finds_mates`, plays->mates means nothing. */
-ALWAYS_INLINE void find_plays(const Symmetric *position, bool finds_mates, Plays *plays)
+static void find_plays(const Symmetric *position, bool finds_mates, Plays *plays)
 {
     Finder finder;
     finder.position = position;

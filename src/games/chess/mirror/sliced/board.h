@@ -13,7 +13,6 @@ typedef struct {
     Lanes own[64];
     Lanes queen[64], bishop[64], knight[64], pawn[64], rook[32];
     Lanes may_castle[2]; /* with the rook on a1, and on h1 */
-    Square king;
 } SlicedBoard;
 
 /* The lanes in which a kind of man attacks a square, whatever is on it; or, for pawns, moves to it.
@@ -29,12 +28,13 @@ ALWAYS_INLINE Lanes empty_at(const SlicedBoard *board, Square square)
     return board->empty[square < 32 ? square : mirror_square(square)];
 }
 
-ALWAYS_INLINE void decode_rank(SlicedBoard *board, const Lanes *planes, int rank)
+ALWAYS_INLINE void decode_rank(SlicedBoard *board, const Lanes *planes, int flip, int rank)
 {
     for (Square near = 8 * rank; near < 8 * rank + 8; near++) {
         Square far = mirror_square(near);
-        Lanes straight = planes[32 * STRAIGHT + near], diagonal = planes[32 * DIAGONAL + near];
-        Lanes leaper = planes[32 * LEAPER + near], is_far = planes[32 * FAR + near];
+        const Lanes *pair = planes + (near ^ flip);
+        Lanes straight = pair[32 * STRAIGHT], diagonal = pair[32 * DIAGONAL];
+        Lanes leaper = pair[32 * LEAPER], is_far = pair[32 * FAR];
         Lanes occupied = straight | diagonal | leaper, slider = diagonal & ~leaper;
         Lanes queen = diagonal & straight, bishop = slider & ~straight;
         Lanes knight = diagonal & leaper, pawn = leaper & ~diagonal;
@@ -53,6 +53,13 @@ ALWAYS_INLINE void decode_rank(SlicedBoard *board, const Lanes *planes, int rank
     }
 }
 
+/* Castling aside, the rules are the same from left to right. So a board is flipped if need be, to
+ * have its kings on the files e to h. This is what to XOR a square with. */
+ALWAYS_INLINE int flip_for(Square king)
+{
+    return file_of(king) < 4 ? 7 : 0;
+}
+
 /* The keys all have their king on this square. */
 static inline void board_load(SlicedBoard *board, const MirrorKey *keys, Square king)
 {
@@ -66,9 +73,9 @@ static inline void board_load(SlicedBoard *board, const MirrorKey *keys, Square 
         *diagonal ^= castler;
         *leaper ^= castler;
     }
-    UNROLLED for (int rank = 0; rank < 4; rank++) decode_rank(board, planes, rank);
+    UNROLLED for (int rank = 0; rank < 4; rank++) decode_rank(board, planes, flip_for(king), rank);
+    king ^= flip_for(king);
     board->rook[king] = board->pawn[king] = NO_LANES;
-    board->king = king;
 }
 
 /* For each square of a line, the lanes in which a slider comes to it from below, and from above. */

@@ -18,24 +18,27 @@ typedef struct {
     const KingLines *lines;
     Reach *reach;
     Lanes *promotions; /* by the new piece from the knight on, then by file */
-    Lanes flights[DIRECTIONS];
+    Lanes flights[DIRECTIONS]; /* open, unless the queen holds them */
     Lanes suspects; /* lanes that may have a mate */
 } Checks;
 
-/* The lanes in which a black piece reaches a square. Moves that check have already been taken out
- * of some of the reach, which only loses defenders. */
-ALWAYS_INLINE Lanes piece_defends(const Reach *reach, Square square)
+/* The lanes in which a black bishop, or else a rook, reaches a square. Moves that check have already
+ * been taken out of some of the reach, which only loses defenders. */
+ALWAYS_INLINE Lanes slider_defends(const Reach *reach, bool diagonal, Square square)
 {
     Square image = mirror_square(square);
-    return reach->queen[image] | reach->bishop[image] | reach->knight_once[image] |
-           (image < 32 ? reach->rook_once[image] : NO_LANES);
+    if (diagonal)
+        return reach->bishop[image];
+    return image < 32 ? reach->rook_once[image] : NO_LANES;
 }
 
 ALWAYS_INLINE Lanes can_take(const Checks *checks, Square square)
 {
+    const Reach *reach = checks->reach;
     Square image = mirror_square(square);
-    return piece_defends(checks->reach, square) | pawn_attacking(checks->board, image, -1) |
-           pawn_attacking(checks->board, image, 1);
+    return reach->queen[image] | slider_defends(reach, true, square) |
+           slider_defends(reach, false, square) | reach->knight_once[image] |
+           pawn_attacking(checks->board, image, -1) | pawn_attacking(checks->board, image, 1);
 }
 
 /* Whether a man attacks one square from another on an empty board. */
@@ -48,15 +51,17 @@ ALWAYS_INLINE bool is_aimed(Piece piece, Square from, Square to)
     return files == ranks || (piece == QUEEN && files * ranks == 0);
 }
 
-/* The lanes in which the king can flee from a piece that has landed on a square. */
-ALWAYS_INLINE Lanes can_flee(const Checks *checks, Square black_king, Piece piece, Square square)
+/* The lanes in which the king can flee from a piece that has landed on a square. If that is known
+ * to be the one queen, what she held before does not matter. */
+ALWAYS_INLINE Lanes can_flee(const Checks *checks, Square black_king, Piece piece, Square square,
+                             bool queen_moved)
 {
     Lanes lanes = NO_LANES;
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
-    {
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
         Square flight = held_square(black_king, direction);
         if (flight != NO_SQUARE && !is_aimed(piece, square, flight))
-            lanes |= checks->flights[direction];
+            lanes |= checks->flights[direction] &
+                     ~(queen_moved ? NO_LANES : checks->lines->holds[direction].queen);
     }
     return lanes;
 }
@@ -82,39 +87,45 @@ ALWAYS_INLINE void remove_ray_checks(Checks *checks, Square black_king, int dire
     const KingLines *lines = checks->lines;
     const Ray *ray = &lines->rays[direction];
     Reach *reach = checks->reach;
-    Lanes blockable = NO_LANES;
+    bool diagonal = direction % 2;
+    /* Before the square: by a man who can slide along the ray, and by any other. */
+    Lanes slider_blocks = NO_LANES, other_blocks = NO_LANES;
     UNROLLED for (int i = 0; i < ray_length(black_king, direction); i++)
     {
         Square square = black_king + (i + 1) * direction_step(direction);
         Square image = mirror_square(square);
         Lanes open = ray->open[i];
-        Lanes queens = lines->crossing[square], bishops = NO_LANES;
+        Lanes queens = reach->queen[square], bishops = NO_LANES;
 
         /* A check from the near half of the kings' file is blocked by its reflection. */
         if (direction == TOWARDS_WHITE && square < 32)
             break;
-        queens |= reach->queen[square];
         reach->queen[square] &= ~open;
-        if (direction % 2) {
+        if (diagonal) {
             bishops = reach->bishop[square];
             reach->bishop[square] &= ~open;
         }
         /* A pawn that steps forward does not hold its new square, so the king's capture of it is
          * not sure from the count of holders. */
         Lanes pawns = remove_promotions(checks, QUEEN, square, open);
-        remove_promotions(checks, direction % 2 ? BISHOP : ROOK, square, open);
+        remove_promotions(checks, diagonal ? BISHOP : ROOK, square, open);
 
-        Lanes unanswered = (queens & ~can_flee(checks, black_king, QUEEN, square)) |
-                           (bishops & ~can_flee(checks, black_king, BISHOP, square));
+        Lanes unanswered =
+            (queens & ~can_flee(checks, black_king, QUEEN, square, true)) |
+            (lines->crossing[square] & ~can_flee(checks, black_king, QUEEN, square, false)) |
+            (bishops & ~can_flee(checks, black_king, BISHOP, square, false));
         if (i == 0)
             unanswered &= lines->holds[direction].twice;
-        /* A captured slider seems to reach the squares before him. */
-        Lanes no_slider = empty_at(board, square) | board->pawn[image] | board->knight[image];
-        Lanes defended = can_take(checks, square) | (blockable & no_slider);
+        /* A man who is captured here seems to reach the squares before him, if he slides that way. */
+        Lanes no_slider = empty_at(board, square) | board->pawn[image] | board->knight[image] |
+                          slider_at(board, direction + 1, image);
+        Lanes defended = can_take(checks, square) | other_blocks | (slider_blocks & no_slider);
         checks->suspects |=
             (unanswered & open & ~board->own[square] & (~defended | lines->piece_may_pin)) |
             (pawns & (~defended | lines->may_pin));
-        blockable |= piece_defends(reach, square) | pawn_advancing(board, image);
+        slider_blocks |= reach->queen[image] | slider_defends(reach, diagonal, square);
+        other_blocks |= slider_defends(reach, !diagonal, square) | reach->knight_once[image] |
+                        pawn_advancing(board, image);
     }
 }
 
@@ -148,8 +159,7 @@ ALWAYS_INLINE void remove_knight_checks(Checks *checks, Square black_king)
         Lanes undefended = ~can_take(checks, square);
         Lanes knights = reach->knight_once[square] & ~checks->board->own[square];
         Lanes pawns = remove_promotions(checks, KNIGHT, square, ALL_LANES);
-        checks->suspects |= ~can_flee(checks, black_king, KNIGHT, square) &
-                            ((knights & (undefended | lines->piece_may_pin)) |
+        checks->suspects |= ~can_flee(checks, black_king, KNIGHT, square, false) & ((knights & (undefended | lines->piece_may_pin)) |
                              (pawns & (undefended | lines->may_pin)));
         reach->knight_once[square] = reach->knight_twice[square] = NO_LANES;
     }
@@ -165,10 +175,9 @@ ALWAYS_INLINE void remove_pawn_checks(Checks *checks, Square black_king)
             continue;
         /* A pawn that captures is one of the square's holders; one that advances is not. */
         const Hold *hold = &checks->lines->holds[direction];
-        Lanes protected = hold->twice | (hold->once & empty_at(checks->board, square));
+        Lanes protected = hold->twice | ((hold->other | hold->queen) & empty_at(checks->board, square));
         checks->suspects |= reach->pawn_once[square] & protected &
-                            ~can_flee(checks, black_king, BISHOP, square) &
-                            (~can_take(checks, square) | checks->lines->may_pin);
+                            ~can_flee(checks, black_king, BISHOP, square, false) & (~can_take(checks, square) | checks->lines->may_pin);
         reach->pawn_once[square] = reach->pawn_twice[square] = NO_LANES;
     }
 }
@@ -185,7 +194,7 @@ ALWAYS_INLINE Lanes remove_checks(const SlicedBoard *restrict board,
         Square flight = held_square(black_king, direction);
         if (flight != NO_SQUARE)
             checks.flights[direction] =
-                ~(board->own[mirror_square(flight)] | lines->holds[direction].once);
+                ~(board->own[mirror_square(flight)] | lines->holds[direction].other);
     }
     remove_knight_checks(&checks, black_king);
     remove_pawn_checks(&checks, black_king);

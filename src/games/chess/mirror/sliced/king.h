@@ -1,12 +1,12 @@
 /* The part of the circuit that depends on where the kings stand: pins, checks and the king's own
- * moves. It is written for any square, and costs least where the compiler is told which. */
+ * moves. It is written for any square, and compiled for each, so that every loop here unrolls. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_KING_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_KING_H
 
 #include "games/chess/mirror/sliced/board.h"
 
 /* From Black's king. Direction 0 leads to White's, and the odd ones are diagonal. */
-enum { DIRECTIONS = 8, TOWARDS_WHITE = 0 };
+enum { DIRECTIONS = 8, TOWARDS_WHITE = 0, CASTLING_DIRECTION = 3 };
 
 static const int file_steps[DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
 static const int rank_steps[DIRECTIONS] = {-1, -1, 0, 1, 1, 1, 0, -1};
@@ -42,11 +42,11 @@ typedef struct {
 
 /* White's hold on a square next to Black's king, or on his way in castling. */
 typedef struct {
-    Lanes sure;   /* attacked by a knight or a pawn, or across the middle */
-    Lanes queen;  /* on a diagonal or the rank of the queen */
-    Lanes bishop; /* on a diagonal of a bishop */
-    /* At least one, and at least two men who attack it, or might once another has moved. */
-    Lanes once, twice;
+    Lanes sure; /* attacked by a knight or a pawn, or across the middle */
+    /* The rest count men who attack it, or might once another has moved. */
+    Lanes queen, bishop;
+    Lanes other; /* any but the queen */
+    Lanes twice; /* two or more */
 } Hold;
 
 typedef struct {
@@ -75,41 +75,50 @@ ALWAYS_INLINE void find_crossings(const SlicedBoard *restrict board, Lanes *rest
     }
 }
 
-ALWAYS_INLINE void hold_add(Hold *hold, Lanes men)
+ALWAYS_INLINE void add_man(Lanes *once, Lanes *twice, Lanes lanes)
 {
-    hold->twice |= hold->once & men;
-    hold->once |= men;
+    *twice |= *once & lanes;
+    *once |= lanes;
 }
 
-/* For a square in the far half. A slider counts whatever is in its way; but from the near half of
- * the file, only if the square is not behind a black man. So it is behind no occupied pair. */
+/* The lanes in which one of some men is in a direction from a square, with no black man between.
+ * No move of White's takes a black man out of the way: he who captures him stands there instead. */
+ALWAYS_INLINE Lanes aimed_from(const SlicedBoard *board, const Lanes men[64], Square square,
+                               int direction)
+{
+    Lanes aimed = NO_LANES;
+    UNROLLED for (int i = ray_length(square, direction); i > 0; i--) {
+        Square from = square + i * direction_step(direction);
+        aimed = (aimed & ~board->own[mirror_square(from)]) | men[from];
+    }
+    return aimed;
+}
+
+/* For a square in the far half. */
 ALWAYS_INLINE Hold find_hold(const SlicedBoard *board, const KingLines *lines, Square square)
 {
     Hold hold = {0};
-    UNROLLED for (int leap = 0; leap < 8; leap++) if (knight_leap(square, leap) != NO_SQUARE)
-        hold_add(&hold, board->knight[knight_leap(square, leap)]);
-    hold_add(&hold, pawn_attacking(board, square, -1));
-    hold_add(&hold, pawn_attacking(board, square, 1));
-    hold.sure = hold.once | lines->crossing[square];
+    UNROLLED for (int leap = 0; leap < 8; leap++)
+        if (knight_leap(square, leap) != NO_SQUARE)
+            add_man(&hold.other, &hold.twice, board->knight[knight_leap(square, leap)]);
+    add_man(&hold.other, &hold.twice, pawn_attacking(board, square, -1));
+    add_man(&hold.other, &hold.twice, pawn_attacking(board, square, 1));
+    hold.sure = hold.other | lines->crossing[square];
 
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
-        UNROLLED for (int i = 1; i <= ray_length(square, direction); i++)
-    {
-        Square from = square + i * direction_step(direction);
-        if (direction == TOWARDS_WHITE && from < 32)
-            break;
-        hold.queen |= board->queen[from];
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
+        hold.queen |= aimed_from(board, board->queen, square, direction);
         if (direction % 2)
-            hold.bishop |= board->bishop[from];
+            hold.bishop |= aimed_from(board, board->bishop, square, direction);
     }
-    hold_add(&hold, hold.queen);
-    hold_add(&hold, hold.bishop);
+    add_man(&hold.other, &hold.twice, hold.bishop);
 
-    Lanes clear = ALL_LANES;
-    UNROLLED for (Square near = mirror_square(square) + 8; near < 32; near += 8) clear &=
-        board->empty[near];
-    UNROLLED for (Square near = mirror_square(square); near >= 0; near -= 8)
-        hold_add(&hold, clear & (board->rook[near] | board->queen[near]));
+    Lanes unbarred = ALL_LANES;
+    UNROLLED for (Square from = square - 8; from >= 0; from -= 8) {
+        if (from < 32)
+            add_man(&hold.other, &hold.twice, unbarred & board->rook[from]);
+        unbarred &= ~board->own[mirror_square(from)];
+    }
+    hold.twice |= hold.other & hold.queen;
     return hold;
 }
 
@@ -208,12 +217,6 @@ ALWAYS_INLINE void survey_kings(SlicedBoard *restrict board, KingLines *restrict
         lift_pinned(board, lines, black_king, direction, pinners[direction]);
 }
 
-ALWAYS_INLINE void add_man(Lanes *once, Lanes *twice, Lanes lanes)
-{
-    *twice |= *once & lanes;
-    *once |= lanes;
-}
-
 /* Gives the pinned men their moves along the pin, as far as the pinner. */
 ALWAYS_INLINE void restore_pinned(const SlicedBoard *board, const Ray *ray, Reach *reach,
                                   Square black_king, int direction)
@@ -284,7 +287,7 @@ ALWAYS_INLINE void find_king_moves(const SlicedBoard *board, KingLines *lines, c
         moves[direction] = vacant & ~attacks_held(lines, reach, black_king, direction, vacant);
     }
     if (king == E1)
-        UNROLLED for (int side = 0; side < 2; side++) moves[3 + side] =
+        UNROLLED for (int side = 0; side < 2; side++) moves[CASTLING_DIRECTION + side] =
             castling_lanes(board, lines, reach, side);
 }
 

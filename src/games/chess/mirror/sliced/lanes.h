@@ -62,9 +62,21 @@ ALWAYS_INLINE void transpose_bits(Lanes rows[8])
     UNROLLED for (int gap = 4; gap; gap /= 2) UNROLLED for (int i = 0; i < 8; i++) if (!(i & gap))
     {
         uint64_t lower_halves = UINT64_MAX / (((uint64_t)1 << gap) + 1);
-        Lanes differing = (rows[i] >> gap ^ rows[i + gap]) & lower_halves;
-        rows[i + gap] ^= differing;
-        rows[i] ^= differing << gap;
+        Lanes a = rows[i], b = rows[i + gap];
+                rows[i] = (a & lower_halves) | (b << gap & ~lower_halves);
+                rows[i + gap] = (a >> gap & lower_halves) | (b & ~lower_halves);
+            }
+}
+
+ALWAYS_INLINE void transpose_each_byte(Lanes slices[128])
+{
+    for (Lanes *byte = slices; byte < slices + 128; byte += 8) {
+        Lanes rows[8];
+        UNROLLED for (int i = 0; i < 8; i++)
+            rows[i] = byte[i];
+        transpose_bits(rows);
+        UNROLLED for (int i = 0; i < 8; i++)
+            byte[i] = rows[i];
     }
 }
 
@@ -76,21 +88,31 @@ ALWAYS_INLINE void slice_keys(const MirrorKey *keys, Lanes slices[128])
         UNROLLED for (int i = 0; i < 16; i++)
             memcpy(&rows[i], keys + (16 * part + i) * BLOCKS, sizeof(Lanes));
         transpose_bytes(rows);
-        UNROLLED for (int i = 0; i < 16; i++) slices[8 * i + part] = rows[i];
+        UNROLLED for (int i = 0; i < 16; i++)
+            slices[8 * i + part] = rows[i];
     }
-    for (Lanes *byte = slices; byte < slices + 128; byte += 8) {
-        Lanes rows[8];
-        UNROLLED for (int i = 0; i < 8; i++) rows[i] = byte[i];
-        transpose_bits(rows);
-        UNROLLED for (int i = 0; i < 8; i++) byte[i] = rows[i];
+    transpose_each_byte(slices);
+}
+
+/* The other way: gathers the 128 bits of each lane, in the order of the keys. Spoils the slices. */
+static inline void join_slices(Lanes slices[128], KeyHalves *joined)
+{
+    transpose_each_byte(slices);
+    for (int part = 0; part < 8; part++) {
+        Lanes rows[16];
+        UNROLLED for (int i = 0; i < 16; i++)
+            rows[i] = slices[8 * i + part];
+        transpose_bytes(rows);
+        UNROLLED for (int i = 0; i < 16; i++)
+            memcpy(joined + (16 * part + i) * BLOCKS, &rows[i], sizeof(Lanes));
     }
 }
 
 /* Which of the keys that slice_keys took is in a bit of a word. */
-ALWAYS_INLINE size_t key_of_lane(int word, int bit_of_word)
+ALWAYS_INLINE int key_of_lane(int word, int bit_of_word)
 {
     int part = bit_of_word % 8, row = word % 2 * 8 + bit_of_word / 8;
-    return (size_t)((16 * part + row) * BLOCKS + word / 2);
+    return (16 * part + row) * BLOCKS + word / 2;
 }
 
 /* A number below 256 in each lane, lowest bit first. */

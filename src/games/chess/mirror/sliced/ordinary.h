@@ -7,16 +7,24 @@
 
 #include "games/chess/mirror/key.h"
 
+enum { KING_SQUARES = 24 }; /* a king is never on rank 4 */
+
 #define LIGHT_SQUARES ((Bitboard)0x55aa55aa55aa55aa)
+
+ALWAYS_INLINE Bitboard all_but_first(Bitboard set)
+{
+    return set & (set - 1);
+}
 
 /* Leaves the capture en passant to the caller. */
 ALWAYS_INLINE bool has_ordinary_men(const Symmetric *position)
 {
     Bitboard queens = position->diagonal & position->straight;
     Bitboard rooks = position->straight & ~queens, bishops = position->diagonal & ~queens;
-    return !((rooks | bit(position->king)) & ~NEAR_HALF) & !several(queens) &
-           !several(bishops & LIGHT_SQUARES) & !several(bishops & ~LIGHT_SQUARES) &
-           (popcount(rooks) <= 2) & (popcount(position->knights) <= 2);
+    Bitboard extra = ((rooks | bit(position->king)) & ~NEAR_HALF) | all_but_first(queens) |
+                     all_but_first(bishops & LIGHT_SQUARES) | all_but_first(bishops & ~LIGHT_SQUARES) |
+                     all_but_first(all_but_first(rooks)) | all_but_first(all_but_first(position->knights));
+    return !extra;
 }
 
 #endif
