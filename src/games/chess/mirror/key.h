@@ -14,10 +14,14 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
 
+#include <string.h>
+
 #include "base/count.h"
 #include "games/chess/mirror/ownership.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "keys are read in halves and in bytes");
 
 enum { STRAIGHT, DIAGONAL, LEAPER, FAR };
 
@@ -35,9 +39,23 @@ typedef struct {
     Square king;
 } Symmetric;
 
-/* By square. Each has an entry for square 64, so that a loop may run past the end of a set. */
-extern MirrorKey key_without[65];          /* every bit but those of the square's pair */
-extern MirrorKey key_of_man[KING + 1][65]; /* a man alone on the board */
+/* A man on a1. */
+ALWAYS_INLINE MirrorKey key_code(Piece piece)
+{
+    static const MirrorKey codes[] = {
+        [PAWN] = {0, 0, 1}, [KNIGHT] = {0, 1, 1}, [BISHOP] = {0, 1, 0},
+        [ROOK] = {1, 0, 0}, [QUEEN] = {1, 1, 0},  [KING] = {1, 0, 1},
+    };
+    return codes[piece];
+}
+
+/* By square, with one more so that a loop may run past the end of a set. */
+typedef struct {
+    MirrorKey without[65];          /* every bit but those of the square's pair */
+    MirrorKey of_man[KING + 1][65]; /* a man alone on the board */
+} KeyTables;
+
+extern __attribute__((visibility("hidden"))) KeyTables key_tables;
 
 MirrorKey key_from_position(const Position *position);
 
@@ -71,16 +89,18 @@ ALWAYS_INLINE uint32_t key_occupied(MirrorKey key)
     return key[STRAIGHT] | key[DIAGONAL] | key[LEAPER] | key[FAR];
 }
 
-/* The same as home_set, without decoding the key. */
-ALWAYS_INLINE unsigned key_home_set(MirrorKey key)
+/* The same as home_set, without decoding the key. It takes two planes at a time. */
+ALWAYS_INLINE unsigned key_home_set(const MirrorKey *key)
 {
-    const uint32_t rooks = 1 << A1 | 1 << H1, knights = 1 << B1 | 1 << G1;
-    const uint32_t bishops = 1 << C1 | 1 << F1, queen = 1 << D1, king = 1 << E1;
-    uint32_t castlers = key[LEAPER] & key[DIAGONAL] & rooks;
-    uint32_t wrong = (key[STRAIGHT] ^ (rooks | queen | king)) |
-                     (key[DIAGONAL] ^ (knights | bishops | queen | castlers)) |
-                     (key[LEAPER] ^ (knights | king | RANK(2) | castlers)) | key[FAR];
-    return ~wrong & 0xffff;
+    const uint64_t rooks = 1 << A1 | 1 << H1, knights = 1 << B1 | 1 << G1;
+    const uint64_t bishops = 1 << C1 | 1 << F1, queen = 1 << D1, king = 1 << E1;
+    uint64_t sliding, leaping; /* STRAIGHT and DIAGONAL; LEAPER and FAR */
+    memcpy(&sliding, key, sizeof sliding);
+    memcpy(&leaping, (const char *)key + sizeof sliding, sizeof leaping);
+    /* In a corner, DIAGONAL may be set if LEAPER is. */
+    uint64_t wrong = (sliding ^ (rooks | queen | king) ^ (knights | bishops | queen | (leaping & rooks)) << 32) |
+                     ((leaping & ~rooks) ^ (knights | king | RANK(2)));
+    return (uint16_t) ~(wrong | wrong >> 32);
 }
 
 ALWAYS_INLINE unsigned key_castling(MirrorKey key)

@@ -45,15 +45,15 @@ static bool may_go_on(Searcher *searcher)
     return stop_poll(searcher->search->stop, searcher->error);
 }
 
-ALWAYS_INLINE bool class_holds_key(const PositionClass *class, MirrorKey key)
+ALWAYS_INLINE bool class_holds_key(const PositionClass *class, const MirrorKey *key)
 {
     return (key_home_set(key) & class->watched) == class->home &&
-           (class->buckets == 1 || class_bucket_holds(class, key_occupied(key)));
+           (class->buckets == 1 || class_bucket_holds(class, key_occupied(*key)));
 }
 
-ALWAYS_INLINE int key_distance(const PositionClass *class, MirrorKey key)
+ALWAYS_INLINE int key_distance(const PositionClass *class, const MirrorKey *key)
 {
-    return class_distance(class, key_home_set(key), key_castling(key));
+    return class_distance(class, key_home_set(key), key_castling(*key));
 }
 
 /* Writes the children through which a line can be in the class at the split; returns how many. */
@@ -64,57 +64,95 @@ ALWAYS_INLINE size_t wanted_children(const MirrorSearch *search, int moves, Mirr
     int moves_left = search->split - moves;
     if (moves_left <= 0)
         return write_children(key, position, plays, children);
-    /* With no move to spare, each one must put a home square right. */
-    Bitboard wrong = (key_home_set(key) ^ class->home) & class->watched;
-    size_t count = key_distance(class, key) == moves_left
+    /* No pawn comes back, and with no move to spare each one must put a home square right. */
+    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+        plays->pawns[move] &= ~((class->home & RANK(2)) << pawn_advance[move]);
+    Bitboard wrong = (key_home_set(&key) ^ class->home) & class->watched;
+    size_t count = key_distance(class, &key) == moves_left
                        ? write_children_touching(key, position, plays, wrong, children)
                        : write_children(key, position, plays, children);
     size_t kept = 0;
+    const PositionClass wanted = *class;
     for (size_t i = 0; i < count; i++) {
-        MirrorKey child = children[kept] = children[i];
-        kept += moves_left == 1 ? class_holds_key(class, child)
-                                : key_distance(class, child) < moves_left;
+        bool keeps = moves_left == 1 ? class_holds_key(&wanted, &children[i])
+                                     : key_distance(&wanted, &children[i]) < moves_left;
+        memmove(&children[kept], &children[i], sizeof *children);
+        kept += keeps;
     }
     return kept;
 }
 
-ALWAYS_INLINE void plays_of(const Sketch *sketch, const Symmetric *position, bool finds_mates,
-                            Plays *plays)
-{
-    if (!sketch_complete(sketch, position, plays))
-        find_plays(position, finds_mates, plays);
-}
-
 /* Visits a position that is not on the deepest level; returns the number of children to go on to. */
-static size_t visit_inner(Searcher *searcher, int moves, const Entry *entry, const Sketch *sketch,
-                          MirrorKey *children)
+ALWAYS_INLINE size_t visit_inner(Searcher *searcher, int moves, const Entry *entry,
+                                 const Symmetric *position, Plays *plays, MirrorKey *children)
 {
     const MirrorSearch *search = searcher->search;
-    Symmetric position = key_decode(entry->key);
-    Plays plays;
-    bool owned = moves >= search->split || class_holds_key(&search->class, entry->key);
-    plays_of(sketch, &position, owned, &plays);
-    if (owned) {
+    if (moves >= search->split || class_holds_key(&search->class, &entry->key)) {
         add_weighted(&search->lines[moves], entry->weight, 1, &searcher->overflowed);
-        tally_add(tally_of_move(searcher, moves + 1), entry->weight, mirrored_count(&plays),
-                  plays.mates);
+        tally_add(tally_of_move(searcher, moves + 1), entry->weight, mirrored_count(plays),
+                  plays->mates);
     }
-    return wanted_children(search, moves, entry->key, &position, &plays, children);
+    return wanted_children(search, moves, entry->key, position, plays, children);
 }
 
-/* Counts the two moves that are left from a position. */
-static void visit_last_but_one(Searcher *searcher, const Entry *entry, const Sketch *sketch)
+static __attribute__((noinline)) size_t visit_unsketched(Searcher *searcher, int moves, const Entry *entry,
+                                                         MirrorKey *children)
 {
-    const MirrorSearch *search = searcher->search;
-    int moves = searcher->deepest;
     Symmetric position = key_decode(entry->key);
     Plays plays;
-    plays_of(sketch, &position, true, &plays);
+    find_plays(&position, true, &plays);
+    return visit_inner(searcher, moves, entry, &position, &plays, children);
+}
+
+/* The same, but compiled for the plays of a sketch, whose shape is known. */
+ALWAYS_INLINE size_t visit(Searcher *searcher, int moves, const Entry *entry, const Sketch *sketch,
+                           MirrorKey *children)
+{
+    Symmetric position = key_decode(entry->key);
+    Plays plays;
+    if (!sketch_complete(sketch, &position, &plays))
+        return visit_unsketched(searcher, moves, entry, children);
+    return visit_inner(searcher, moves, entry, &position, &plays, children);
+}
+
+/* For positions that have two moves left, and that so many lines each reach. */
+ALWAYS_INLINE void tally_deepest(Searcher *searcher, Count weight, uint64_t positions,
+                                 uint64_t mirrored, uint64_t mates)
+{
+    Count *lines = &searcher->search->lines[searcher->deepest];
+    add_weighted(&lines[0], weight, positions, &searcher->overflowed);
+    add_weighted(&lines[1], weight, mirrored, &searcher->overflowed);
+    tally_add(tally_of_move(searcher, searcher->deepest + 1), weight, mirrored, mates);
+}
+
+static __attribute__((noinline)) void visit_deepest_unsketched(Searcher *searcher, const Entry *entry)
+{
+    Symmetric position = key_decode(entry->key);
+    Plays plays;
+    find_plays(&position, true, &plays);
     size_t mirrored =
         last_move_add_children(&searcher->last_move, entry->key, &position, &plays, entry->weight);
-    add_weighted(&search->lines[moves], entry->weight, 1, &searcher->overflowed);
-    tally_add(tally_of_move(searcher, moves + 1), entry->weight, mirrored, plays.mates);
-    add_weighted(&search->lines[moves + 1], entry->weight, mirrored, &searcher->overflowed);
+    tally_deepest(searcher, entry->weight, 1, mirrored, plays.mates);
+}
+
+/* Counts the two moves that are left from a chunk of positions. Those that have sketches have
+ * ordinary men, no mates, and weights of 32 bits, so their sums fit 64. */
+static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const Entry *entries, const Sketch *sketches, size_t count)
+{
+    uint64_t lines = 0, mirrored = 0;
+    for (size_t i = 0; i < count; i++) {
+        Symmetric position = key_decode(entries[i].key);
+        Plays plays;
+        if (!sketch_complete(&sketches[i], &position, &plays)) {
+            visit_deepest_unsketched(searcher, &entries[i]);
+            continue;
+        }
+        uint32_t weight = (uint32_t)entries[i].weight;
+        lines += weight;
+        mirrored += (uint64_t)weight * last_move_add_ordinary(&searcher->last_move, entries[i].key,
+                                                              &position, &plays, weight);
+    }
+    tally_deepest(searcher, 1, lines, mirrored, 0);
 }
 
 /* For a split so late that the deepest level has at most one move left. */
@@ -208,7 +246,7 @@ static bool search_merged(Searcher *searcher, int moves, const Level *level)
         if (!sketch || (table_is_full(&table) && !make_room(searcher, moves + 1, &table, level->free)))
             return false;
         MirrorKey children[MOST_CHILDREN];
-        size_t child_count = visit_inner(searcher, moves, &level->entries[i], sketch, children);
+        size_t child_count = visit(searcher, moves, &level->entries[i], sketch, children);
         table_add(&table, children, child_count, level->entries[i].weight);
         inserts += child_count;
     }
@@ -226,9 +264,9 @@ static bool search_unmerged(Searcher *searcher, int moves, const Level *level)
         if (!sketch)
             return false;
         MirrorKey children[MOST_CHILDREN];
-        size_t child_count = visit_inner(searcher, moves, &level->entries[i], sketch, children);
+        size_t child_count = visit(searcher, moves, &level->entries[i], sketch, children);
         for (size_t j = 0; j < child_count; j++)
-            level->free[held++] = (Entry){children[j], 1};
+            level->free[held++] = (Entry){{children[j]}, 1};
         if (i + 1 == level->count || held + MAX_MOVES > searcher->chunk) {
             if (!search_level(searcher, moves + 1, level->free, held))
                 return false;
@@ -248,11 +286,10 @@ static bool search_level(Searcher *searcher, int moves, Entry *entries, size_t c
     Level level = {entries, count, (Sketch *)(entries + count), entries + count + searcher->chunk};
     if (moves < searcher->deepest)
         return (search->merge ? search_merged : search_unmerged)(searcher, moves, &level);
-    for (size_t i = 0; i < count; i++) {
-        const Sketch *sketch = next_sketch(searcher, &level, i);
-        if (!sketch)
+    for (size_t i = 0; i < count; i += searcher->chunk) {
+        if (!next_sketch(searcher, &level, i))
             return false;
-        visit_last_but_one(searcher, &entries[i], sketch);
+        visit_deepest(searcher, entries + i, level.sketches, count - i < searcher->chunk ? count - i : searcher->chunk);
     }
     return true;
 }
@@ -269,12 +306,13 @@ static bool search_levels(const MirrorSearch *search, Error *error)
         searcher->parents[moves] = 1;
     /* A level has room for two chunks at least. */
     searcher->chunk = search->memory_size < 4 * mirror_least_memory(search->depth) ? SMALLEST_CHUNK : 4 * SMALLEST_CHUNK;
+    circuit_start(&searcher->circuit);
     sketcher_start(&searcher->sketcher, &searcher->circuit);
     last_move_start(&searcher->last_move, &searcher->circuit, tally_of_move(searcher, search->depth));
 
     Entry *root = (Entry *)search->memory + 2 * (sizeof *searcher / 64 + 1);
-    *root = (Entry){key_from_position(&search->root), 1};
-    if (search->split == 0 && !class_holds_key(&search->class, root->key))
+    *root = (Entry){{key_from_position(&search->root)}, 1};
+    if (search->split == 0 && !class_holds_key(&search->class, &root->key))
         return true;
     if (!search_level(searcher, 0, root, 1))
         return false;

@@ -19,8 +19,10 @@ typedef enum { PUSH, DOUBLE_PUSH, TAKE_LEFT, TAKE_RIGHT, PAWN_MOVE_COUNT } PawnM
 
 static const int pawn_advance[PAWN_MOVE_COUNT] = {8, 16, 7, 9};
 
+enum { USUAL_PIECES = 7 };
+
 typedef struct {
-    /* The mirrored plays. */
+    /* The mirrored plays. `pieces` has USUAL_PIECES entries at least, padded with empty ones. */
     ManPlays pieces[15], promotions[4 * 15];
     int piece_count, promotion_count;
     Bitboard pawns[PAWN_MOVE_COUNT];
@@ -253,12 +255,14 @@ static void find_plays(const Symmetric *position, bool finds_mates, Plays *plays
     Bitboard queens = position->diagonal & position->straight;
     find_screens(&finder);
     find_pawn_plays(&finder);
-    find_piece_plays(&finder, KNIGHT, position->knights);
-    find_piece_plays(&finder, BISHOP, position->diagonal & ~queens);
-    find_piece_plays(&finder, ROOK, position->straight & ~queens);
     find_piece_plays(&finder, QUEEN, queens);
+    find_piece_plays(&finder, BISHOP, position->diagonal & ~queens);
+    find_piece_plays(&finder, KNIGHT, position->knights);
+    find_piece_plays(&finder, ROOK, position->straight & ~queens);
     find_king_plays(&finder);
     test_checks(&finder);
+    while (plays->piece_count < USUAL_PIECES)
+        plays->pieces[plays->piece_count++] = (ManPlays){0};
 }
 
 ALWAYS_INLINE unsigned mirrored_count(const Plays *plays)

@@ -1,7 +1,8 @@
 /* The table that merges the positions of one level, on their whole keys, and adds their weights.
  *
- * Every insert misses the cache, so inserts wait in a ring while their cache lines are fetched. A
- * line holds two entries. An insert that finds both taken goes round again for the next line. */
+ * Every insert misses the cache, so inserts go in batches, whose cache lines are all asked for
+ * first. A line holds two entries. An insert that finds both taken joins the next batch, for the
+ * next line. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 
@@ -11,97 +12,99 @@
 #include "games/chess/mirror/key.h"
 
 typedef struct {
-    MirrorKey key;
+    union {
+        MirrorKey key;
+        uint64_t halves[2];
+    };
     Count weight; /* the number of lines that reach it; both are 0 in a free slot */
 } Entry;
 
-enum { WAITING_INSERTS = 32 };
-
-typedef struct {
-    Entry entry;
-    Entry *line;
-} Insert;
+enum { INSERT_BATCH = 128, MOST_WAITING = INSERT_BATCH + MAX_MOVES };
 
 /* Open addressing, in memory that the caller owns. */
 typedef struct {
     Entry *slots;
     size_t slot_count, count;
-    Insert waiting[WAITING_INSERTS];
-    size_t turn;
     bool *overflowed;
-    _Alignas(64) Entry nowhere[2]; /* the line for the empty inserts that pad the ring */
+    /* The inserts that wait. The first `retried` of them have their lines. */
+    Entry waiting[MOST_WAITING];
+    Entry *lines[MOST_WAITING];
+    size_t waiting_count, retried;
 } Table;
 
 /* Takes `room` entries at `start`, from the first whole cache line on. */
 static inline void table_open(Table *table, Entry *start, size_t room, bool *overflowed)
 {
-    *table = (Table){.slots = start + (uintptr_t)start / sizeof(Entry) % 2,
-                     .slot_count = (room - 1) / 2 * 2,
-                     .overflowed = overflowed};
+    table->slots = start + (uintptr_t)start / sizeof(Entry) % 2;
+    table->slot_count = (room - 1) / 2 * 2;
+    table->count = table->waiting_count = table->retried = 0;
+    table->overflowed = overflowed;
     memset(table->slots, 0, table->slot_count * sizeof(Entry));
-    for (size_t turn = 0; turn < WAITING_INSERTS; turn++)
-        table->waiting[turn].line = table->nowhere;
 }
 
 /* Whether to stop before the children of one more position. Probing soon gets dear past this load. */
 static inline bool table_is_full(const Table *table)
 {
-    return 8 * (table->count + WAITING_INSERTS + MAX_MOVES) > 7 * table->slot_count;
+    return 8 * (table->count + MOST_WAITING) > 7 * table->slot_count;
 }
 
 /* The first half of a key is never 0, since it has the king. */
-ALWAYS_INLINE bool slot_suits(const Entry *slot, const uint64_t key[2])
+ALWAYS_INLINE bool is_free(const Entry *slot)
 {
-    uint64_t held[2];
-    memcpy(held, &slot->key, sizeof held);
-    uint64_t differing = (held[0] ^ key[0]) | (held[1] ^ key[1]);
-    return (differing < held[0] ? differing : held[0]) == 0;
+    return !slot->halves[0];
 }
 
-/* False if the insert must wait for another line. */
-ALWAYS_INLINE bool table_settle(Table *table, Insert *insert, size_t *count)
+ALWAYS_INLINE bool slot_suits(const Entry *slot, const Entry *entry)
 {
-    uint64_t key[2];
-    memcpy(key, &insert->entry.key, sizeof key);
-    Entry *slot = insert->line + !slot_suits(insert->line, key);
-    if (__builtin_expect(!slot_suits(slot, key), 0)) {
-        insert->line = slot + 1 == table->slots + table->slot_count ? table->slots : slot + 1;
-        __builtin_prefetch(insert->line, 1);
-        return false;
-    }
-    *count += !((KeyHalves)slot->key)[0];
-    slot->key = insert->entry.key;
-    if (!count_add(&slot->weight, insert->entry.weight))
-        *table->overflowed = true;
-    return true;
+    return is_free(slot) + !((slot->halves[0] ^ entry->halves[0]) | (slot->halves[1] ^ entry->halves[1]));
 }
 
-ALWAYS_INLINE void table_add(Table *table, const MirrorKey *keys, size_t key_count, Count weight)
+static __attribute__((noinline)) void table_settle(Table *table)
 {
-    size_t turn = table->turn, count = table->count, lines = table->slot_count / 2;
-    Entry *slots = table->slots;
-    for (size_t i = 0; i < key_count; i++) {
-        Entry *line = slots + 2 * (size_t)((Count)key_hash(keys[i]) * lines >> 64);
-        __builtin_prefetch(line, 1);
-        do
-            turn = (turn + 1) % WAITING_INSERTS;
-        while (!table_settle(table, &table->waiting[turn], &count));
-        table->waiting[turn] = (Insert){{keys[i], weight}, line};
+    Entry *slots = table->slots, *end = slots + table->slot_count;
+    size_t count = table->waiting_count, line_count = table->slot_count / 2, added = 0, retried = 0;
+    for (size_t i = table->retried; i < count; i++) {
+        table->lines[i] = slots + 2 * (size_t)((Count)key_hash(table->waiting[i].key) * line_count >> 64);
+        __builtin_prefetch(table->lines[i], 1);
     }
-    table->turn = turn;
-    table->count = count;
+    for (size_t i = 0; i < count; i++) {
+        const Entry *entry = &table->waiting[i];
+        Entry *slot = table->lines[i] + !slot_suits(table->lines[i], entry);
+        if (__builtin_expect(slot_suits(slot, entry), 1)) {
+            added += is_free(slot);
+            slot->key = entry->key;
+            if (!count_add(&slot->weight, entry->weight))
+                *table->overflowed = true;
+        } else {
+            table->lines[retried] = slot + 1 == end ? slots : slot + 1;
+            __builtin_prefetch(table->lines[retried], 1);
+            table->waiting[retried++] = *entry;
+        }
+    }
+    table->count += added;
+    table->waiting_count = table->retried = retried;
+}
+
+/* Takes at most MAX_MOVES keys. */
+ALWAYS_INLINE void table_add(Table *table, const MirrorKey *keys, size_t count, Count weight)
+{
+    Entry *waiting = table->waiting + table->waiting_count;
+    for (size_t i = 0; i < count; i++)
+        waiting[i] = (Entry){{keys[i]}, weight};
+    table->waiting_count += count;
+    while (table->waiting_count >= INSERT_BATCH)
+        table_settle(table);
 }
 
 /* Ends the table, and packs its entries at `packed`, which is not past the start of its slots.
  * Returns their number. */
 static inline size_t table_close(Table *table, Entry *packed)
 {
-    for (size_t turn = 0; turn < WAITING_INSERTS; turn++)
-        while (!table_settle(table, &table->waiting[turn], &table->count))
-            continue;
+    while (table->waiting_count)
+        table_settle(table);
     size_t count = 0;
     for (const Entry *slot = table->slots, *end = slot + table->slot_count; slot < end; slot++) {
-        bool taken = ((KeyHalves)slot->key)[0];
+        bool taken = !is_free(slot);
         memmove(&packed[count], slot, sizeof *slot);
         count += taken;
     }

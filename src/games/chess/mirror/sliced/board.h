@@ -7,20 +7,23 @@
 #include "games/chess/mirror/sliced/lanes.h"
 #include "games/chess/mirror/sliced/ordinary.h"
 
+/* Arrays by square are read side by side. With a spare entry each, they use different cache sets. */
+enum { BOARD = 64 + 1, HALF = 32 + 1 };
+
 /* White's men. Black has a man on a square where White has that man on its reflection. */
 typedef struct {
-    Lanes empty[32]; /* of the near half; the far half is the same */
-    Lanes own[64];
-    Lanes queen[64], bishop[64], knight[64], pawn[64], rook[32];
+    Lanes empty[HALF]; /* of the near half; the far half is the same */
+    Lanes own[BOARD];
+    Lanes queen[BOARD], bishop[BOARD], knight[BOARD], pawn[BOARD], rook[HALF];
     Lanes may_castle[2]; /* with the rook on a1, and on h1 */
 } SlicedBoard;
 
 /* The lanes in which a kind of man attacks a square, whatever is on it; or, for pawns, moves to it.
  * A move along a file stops at the middle. `once` is for at least one man, `twice` for two. */
 typedef struct {
-    Lanes queen[64], bishop[64], knight_once[64], rook_once[32], rook_twice[32];
-    Lanes knight_twice[64];
-    Lanes pawn_once[64], pawn_twice[64]; /* from rank 3 on */
+    Lanes queen[BOARD], bishop[BOARD], knight_once[BOARD], rook_once[HALF], rook_twice[HALF];
+    Lanes knight_twice[BOARD];
+    Lanes pawn_once[BOARD], pawn_twice[BOARD]; /* from rank 3 on */
 } Reach;
 
 ALWAYS_INLINE Lanes empty_at(const SlicedBoard *board, Square square)

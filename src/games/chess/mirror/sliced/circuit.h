@@ -18,6 +18,13 @@ typedef struct {
     Lanes promotions[32], king_moves[DIRECTIONS];
 } Circuit;
 
+static inline void circuit_start(Circuit *circuit)
+{
+    /* No pawn moves to the first two ranks, and no pass writes them. */
+    for (Square square = 0; square < 16; square++)
+        circuit->reach.pawn_once[square] = circuit->reach.pawn_twice[square] = NO_LANES;
+}
+
 /* A promoting pawn may have stood between its new square and a king on rank 6, and two pawns may
  * promote on one square. The circuit leaves both to scalar code. */
 ALWAYS_INLINE void split_promotions(Circuit *circuit, Square king)
@@ -26,6 +33,7 @@ ALWAYS_INLINE void split_promotions(Circuit *circuit, Square king)
         Lanes lanes = circuit->reach.pawn_once[56 + file];
         circuit->lines.irregular |= rank_of(king) == 2 ? lanes : circuit->reach.pawn_twice[56 + file];
         UNROLLED for (int piece = 0; piece < 4; piece++) circuit->promotions[8 * piece + file] = lanes;
+        circuit->reach.pawn_once[56 + file] = NO_LANES;
     }
 }
 
@@ -87,38 +95,38 @@ static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const Mirro
     return by_king[rank_of(king)][file_of(king ^ flip_for(king)) - 4](circuit);
 }
 
-/* The number of mirrored plays in each lane, after circuit_run. */
-static inline LaneNumbers circuit_count(const Circuit *circuit)
+/* A set for each man who may move to a square. */
+ALWAYS_INLINE void moves_to(const Circuit *circuit, Square square, Lanes moves[6])
 {
     const Reach *reach = &circuit->reach;
-    const Lanes *own = circuit->board.own;
-    LaneNumbers numbers = {0};
-    const Lanes *halves[][2] = {
-        {reach->queen, own},       {reach->queen + 32, own + 32},
-        {reach->bishop, own},      {reach->bishop + 32, own + 32},
-        {reach->knight_once, own}, {reach->knight_once + 32, own + 32},
-        {reach->rook_once, own},   {reach->rook_twice, own},
-    };
-#pragma GCC unroll 1
-    for (int i = 0; i < 8; i++)
-        add_32_sets(&numbers, halves[i][0], halves[i][1]);
-    const Lanes *others[] = {reach->pawn_once + 16, reach->pawn_twice + 16, circuit->promotions};
-#pragma GCC unroll 1
-    for (int i = 0; i < 3; i++)
-        add_32_sets(&numbers, others[i], NULL);
+    Lanes own = circuit->board.own[square];
+    moves[0] = but_not(reach->queen[square], own);
+    moves[1] = but_not(reach->bishop[square], own);
+    moves[2] = but_not(reach->knight_once[square], own);
+    moves[3] = but_not(reach->knight_twice[square], own);
+    moves[4] = reach->pawn_once[square];
+    moves[5] = reach->pawn_twice[square];
+}
 
-    /* Two knights share at most two squares. */
-    Knights shared = {NO_LANES, NO_LANES};
-    for (Square square = 0; square < 64; square++) {
-        Lanes lanes = reach->knight_twice[square] & ~own[square];
-        shared = knights_joined(shared, (Knights){lanes, lanes});
+/* The number of mirrored plays in each lane, after circuit_run. The halves of the board have
+ * separate sums, which the CPU can add at the same time. */
+static inline LaneNumbers circuit_count(const Circuit *circuit)
+{
+    LaneNumbers sum = {0}, far_sum = {0};
+    add_carry(&sum, 3, add_eight_sets(&sum, circuit->king_moves));
+    for (Square square = 0; square < 32; square++) {
+        Lanes near[8], far[8];
+        moves_to(circuit, square, near);
+        near[6] = but_not(circuit->reach.rook_once[square], circuit->board.own[square]);
+        near[7] = but_not(circuit->reach.rook_twice[square], circuit->board.own[square]);
+        moves_to(circuit, square + 32, far);
+        far[6] = circuit->promotions[square];
+        far[7] = NO_LANES;
+        add_carry(&sum, 4, add_bits(&sum.bits[3], add_eight_sets(&sum, near), add_eight_sets(&far_sum, far)));
     }
-    add_carry(&numbers, 0, shared.odd);
-    add_carry(&numbers, 1, shared.any & ~shared.odd);
-    add_carry(&numbers, 3, add_eight_sets(&numbers, reach->pawn_once + 48));
-    add_carry(&numbers, 3, add_eight_sets(&numbers, reach->pawn_twice + 48));
-    add_carry(&numbers, 3, add_eight_sets(&numbers, circuit->king_moves));
-    return numbers;
+    UNROLLED for (int place = 0; place < 3; place++)
+        add_carry(&sum, place, far_sum.bits[place]);
+    return sum;
 }
 
 #endif

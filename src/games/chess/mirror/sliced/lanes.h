@@ -27,6 +27,34 @@ typedef uint64_t Lanes __attribute__((vector_size(LANE_BYTES)));
 #define NO_LANES ((Lanes){0})
 #define ALL_LANES (~NO_LANES)
 
+/* AVX-512 does any function of three vectors in one instruction, which compilers often miss. */
+#if LANE_BYTES == 64 && defined(__AVX512F__)
+#define OF_THREE(table, a, b, c, plainly) \
+    (Lanes) _mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table)
+#else
+#define OF_THREE(table, a, b, c, plainly) (plainly)
+#endif
+
+/* For tight loops. gcc 12 would make ~b on its own, by an instruction that waits for whatever its
+ * register held before. */
+ALWAYS_INLINE Lanes but_not(Lanes a, Lanes b)
+{
+    return OF_THREE(0x30, a, b, b, a & ~b);
+}
+
+ALWAYS_INLINE Lanes choose(Lanes condition, Lanes then, Lanes otherwise)
+{
+    return OF_THREE(0xe2, then, condition, otherwise, otherwise ^ ((then ^ otherwise) & condition));
+}
+
+/* Adds two bits to *sum in each lane, and returns the carry. */
+ALWAYS_INLINE Lanes add_bits(Lanes *sum, Lanes a, Lanes b)
+{
+    Lanes old = *sum;
+    *sum = OF_THREE(0x96, old, a, b, old ^ (a ^ b));
+    return OF_THREE(0xd4, a, b, *sum, (a & b) | (old & (a ^ b)));
+}
+
 /* The bytes of the lower or upper half of each block of `a` and `b`, in turn. */
 ALWAYS_INLINE Lanes interleave(Lanes a, Lanes b, bool upper)
 {
@@ -61,10 +89,10 @@ ALWAYS_INLINE void transpose_bits(Lanes rows[8])
 {
     UNROLLED for (int gap = 4; gap; gap /= 2) UNROLLED for (int i = 0; i < 8; i++) if (!(i & gap))
     {
-        uint64_t lower_halves = UINT64_MAX / (((uint64_t)1 << gap) + 1);
-        Lanes a = rows[i], b = rows[i + gap];
-                rows[i] = (a & lower_halves) | (b << gap & ~lower_halves);
-                rows[i + gap] = (a >> gap & lower_halves) | (b & ~lower_halves);
+        Lanes lower = NO_LANES | UINT64_MAX / (((uint64_t)1 << gap) + 1);
+                Lanes a = rows[i], b = rows[i + gap];
+                rows[i] = choose(lower, a, b << gap);
+                rows[i + gap] = choose(lower, a >> gap, b);
             }
 }
 
@@ -120,14 +148,6 @@ typedef struct {
     Lanes bits[8];
 } LaneNumbers;
 
-/* Adds two bits to *sum in each lane, and returns the carry. */
-ALWAYS_INLINE Lanes add_bits(Lanes *sum, Lanes a, Lanes b)
-{
-    Lanes odd = a ^ b, carry = (a & b) | (odd & *sum);
-    *sum ^= odd;
-    return carry;
-}
-
 /* Adds 1 for each of eight sets to the three lowest bits, and returns the carry. */
 ALWAYS_INLINE Lanes add_eight_sets(LaneNumbers *numbers, const Lanes sets[8])
 {
@@ -143,24 +163,11 @@ ALWAYS_INLINE Lanes add_eight_sets(LaneNumbers *numbers, const Lanes sets[8])
 
 ALWAYS_INLINE void add_carry(LaneNumbers *numbers, int place, Lanes carry)
 {
-    UNROLLED for (; place < 8; place++) carry = add_bits(&numbers->bits[place], carry, NO_LANES);
-}
-
-/* Adds 1 for each of 32 sets, less its lanes in `barred` if that is given. */
-ALWAYS_INLINE void add_32_sets(LaneNumbers *numbers, const Lanes *sets, const Lanes *barred)
-{
-    Lanes eights[4];
-    UNROLLED for (int part = 0; part < 4; part++)
-    {
-        Lanes open[8];
-        UNROLLED for (int i = 0; i < 8; i++) open[i] =
-            barred ? sets[8 * part + i] & ~barred[8 * part + i] : sets[8 * part + i];
-        eights[part] = add_eight_sets(numbers, open);
+    UNROLLED for (; place < 8; place++) {
+        Lanes old = numbers->bits[place];
+        numbers->bits[place] ^= carry;
+        carry &= old;
     }
-    Lanes sixteens = add_bits(&numbers->bits[3], eights[0], eights[1]);
-    add_carry(
-        numbers, 5,
-        add_bits(&numbers->bits[4], sixteens, add_bits(&numbers->bits[3], eights[2], eights[3])));
 }
 
 /* The sum of the lanes' numbers, each times the weight of its key. */

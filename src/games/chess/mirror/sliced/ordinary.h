@@ -27,4 +27,10 @@ ALWAYS_INLINE bool has_ordinary_men(const Symmetric *position)
     return !extra;
 }
 
+/* A queue keeps 32 bits of a weight. */
+ALWAYS_INLINE bool suits_circuit(const Symmetric *position, Count weight)
+{
+    return weight <= UINT32_MAX && !position->passed && has_ordinary_men(position);
+}
+
 #endif

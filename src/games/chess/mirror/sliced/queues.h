@@ -4,11 +4,12 @@
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 
 #include "games/chess/mirror/sliced/circuit.h"
+#include "games/chess/mirror/table.h"
 #include "games/chess/mirror/tally.h"
 
 /* Ordinary men have fewer plays than this, even with 15 pawns, and so a lane's count fits a byte.
  */
-enum { MOST_ORDINARY_PLAYS = 240 };
+enum { MOST_ORDINARY_PLAYS = 240, LEFTOVER_BATCH = 1024 };
 
 typedef struct {
     _Alignas(64) MirrorKey keys[LANE_COUNT + MOST_ORDINARY_PLAYS + SPARE_KEYS];
@@ -18,9 +19,19 @@ typedef struct {
 
 typedef struct {
     Queue queues[KING_SQUARES];
+    /* What the circuit leaves to scalar code, whose tables and branches are dear to warm up. */
+    Entry leftovers[LEFTOVER_BATCH + LANE_COUNT];
+    size_t leftover_count;
     Circuit *circuit;
     Tally tally;
 } LastMove;
+
+static __attribute__((noinline)) void count_leftovers(LastMove *last)
+{
+    for (size_t i = 0; i < last->leftover_count; i++)
+        tally_position(last->tally, last->leftovers[i].key, last->leftovers[i].weight);
+    last->leftover_count = 0;
+}
 
 /* Counts the first LANE_COUNT positions of a queue, and removes them. */
 static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
@@ -33,8 +44,10 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     for (int word = 0; word < LANE_WORDS; word++)
         for (uint64_t lanes = scalar[word]; lanes;) {
             int index = key_of_lane(word, pop_square(&lanes));
-            tally_position(last->tally, queue->keys[index], queue->weights[index]);
+            last->leftovers[last->leftover_count++] = (Entry){{queue->keys[index]}, queue->weights[index]};
         }
+    if (last->leftover_count >= LEFTOVER_BATCH)
+        count_leftovers(last);
 
     queue->count -= LANE_COUNT;
     memcpy(queue->keys, queue->keys + LANE_COUNT, queue->count * sizeof *queue->keys);
@@ -54,6 +67,7 @@ static void last_move_start(LastMove *last, Circuit *circuit, Tally tally)
 {
     last->circuit = circuit;
     last->tally = tally;
+    last->leftover_count = 0;
     for (Square king = 0; king < KING_SQUARES; king++)
         last->queues[king].count = 0;
 }
@@ -61,18 +75,16 @@ static void last_move_start(LastMove *last, Circuit *circuit, Tally tally)
 static void last_move_add(LastMove *last, MirrorKey key, Count weight)
 {
     Symmetric position = key_decode(key);
-    if (weight > UINT32_MAX || position.passed || !has_ordinary_men(&position))
+    if (!suits_circuit(&position, weight))
         tally_position(last->tally, key, weight);
     else
         enqueue(last, position.king, key, (uint32_t)weight);
 }
 
-/* Returns the number of children. */
-ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key, const Symmetric *position,
-                                          const Plays *plays, Count weight)
+/* For a position with ordinary men. Returns the number of children. */
+ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key, const Symmetric *position,
+                                            const Plays *plays, uint32_t weight)
 {
-    if (weight > UINT32_MAX || !has_ordinary_men(position)) 
-        return tally_children(last->tally, key, position, plays, weight);
     key = key_settled(key, position);
     Queue *queue = &last->queues[position->king];
     uint32_t *weights = queue->weights + queue->count;
@@ -80,15 +92,16 @@ ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key, const
     size_t plain = (size_t)(write_plain_children(key, position, plays, keys) - keys);
     queue->count += plain;
     do {
-        UNROLLED for (int i = 0; i < 48; i++) weights[i] = (uint32_t)weight;
+        UNROLLED for (int i = 0; i < 48; i++) weights[i] = weight;
         weights += 48;
     } while (weights < queue->weights + queue->count);
     if (queue->count >= LANE_COUNT)
         count_queue(last, position->king);
 
+    MirrorKey kingless = key_without_king(key, position);
     for (Bitboard targets = plays->king; targets;) {
         Square to = pop_square(&targets);
-        enqueue(last, to, king_child(key, position, to), (uint32_t)weight);
+        enqueue(last, to, king_child(kingless, position, to), weight);
     }
     MirrorKey rare[MOST_CHILDREN];
     const MirrorKey *end = write_rare_children(key, position, plays, rare);
@@ -97,16 +110,26 @@ ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key, const
     return plain + (size_t)popcount(plays->king) + (size_t)(end - rare);
 }
 
+/* Returns the number of children. */
+ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key, const Symmetric *position,
+                                            const Plays *plays, Count weight)
+{
+    if (weight > UINT32_MAX || !has_ordinary_men(position))
+        return tally_children(last->tally, key, position, plays, weight);
+    return last_move_add_ordinary(last, key, position, plays, (uint32_t)weight);
+}
+
 /* Fills each queue up with weightless bare kings. */
 static void last_move_finish(LastMove *last)
 {
     for (Square king = 0; king < KING_SQUARES; king++) {
         Queue *queue = &last->queues[king];
         while (queue->count >= SMALLEST_BATCH)
-            enqueue(last, king, key_of_man[KING][king], 0);
+            enqueue(last, king, key_tables.of_man[KING][king], 0);
         for (size_t i = 0; i < queue->count; i++)
             tally_position(last->tally, queue->keys[i], queue->weights[i]);
     }
+    count_leftovers(last);
 }
 
 #endif

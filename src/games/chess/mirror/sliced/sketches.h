@@ -46,13 +46,14 @@ static inline void slice_others(const Circuit *circuit, Square king, Lanes scala
     const SlicedBoard *board = &circuit->board;
     int flip = flip_for(king);
     for (Square square = 0; square < 64; square++) {
-        Lanes pawns = square >= 16 ? circuit->reach.pawn_once[square] : NO_LANES;
+        
         Lanes unlifted = board->queen[square] | board->bishop[square] | board->knight[square] |
                          board->pawn[square] | (square < 32 ? board->rook[square] : NO_LANES);
-        slices[square ^ flip] = pawns;
+        slices[square ^ flip] = circuit->reach.pawn_once[square];
         slices[64 + (square ^ flip)] = board->own[square] & ~unlifted;
-        scalar |= square >= 56 ? pawns : NO_LANES;
-    }
+        }
+    for (int i = 0; i < 32; i++)
+        scalar |= circuit->promotions[i];
     slices[A1] = ~scalar;
     Square black_king = mirror_square(king ^ flip);
     for (int direction = 0; direction < DIRECTIONS; direction++)
@@ -69,7 +70,7 @@ static __attribute__((noinline)) void sketch_queue(Sketcher *sketcher, Square ki
 {
     SketchQueue *queue = &sketcher->queues[king];
     for (size_t i = queue->count; i < LANE_COUNT; i++)
-        queue->keys[i] = key_of_man[KING][king];
+        queue->keys[i] = key_tables.of_man[KING][king];
     Lanes slices[128], scalar = circuit_run(sketcher->circuit, queue->keys, king);
     KeyHalves sliders[LANE_COUNT], others[LANE_COUNT];
     slice_sliders(sketcher->circuit, flip_for(king), slices);
@@ -87,7 +88,7 @@ static void sketch_entries(Sketcher *sketcher, const Entry *entries, size_t coun
         MirrorKey key = entries[i].key;
         sketches[i].others = (KeyHalves){0};
         Symmetric position = key_decode(key);
-        if (position.passed || !has_ordinary_men(&position))
+        if (!suits_circuit(&position, entries[i].weight))
             continue;
         SketchQueue *queue = &sketcher->queues[position.king];
         queue->keys[queue->count] = key;
@@ -148,7 +149,7 @@ ALWAYS_INLINE bool sketch_complete(const Sketch *sketch, const Symmetric *positi
     plays->pieces[4] = first_knight(all_but_first(knights), leaps);
     plays->pieces[5] = first_rook(position, rooks, pinned);
     plays->pieces[6] = first_rook(position, all_but_first(rooks), pinned);
-    plays->piece_count = 7;
+    plays->piece_count = USUAL_PIECES;
     plays->promotion_count = 0;
     plays->mates = 0;
     return true;
