@@ -14,6 +14,7 @@ static const Kernel kernels[] = {
     [MIRROR_AVX512] = {"avx512", "counts the last move of 512 positions at once", cpu_has_avx512},
     [MIRROR_AVX2] = {"avx2", "the same for 256", cpu_has_avx2},
     [MIRROR_PORTABLE] = {"portable", "one position at a time, for any CPU", NULL},
+    [MIRROR_MIXED] = {"mixed", "the fastest for the last move, and portable for the one before", NULL},
     [MIRROR_REFERENCE] = {"reference", "plays every move by the plain rules", NULL},
 };
 
@@ -47,7 +48,7 @@ enum { BY_CLASS, BY_PREFIX };
 static const Scheme schemes[] = {
     [BY_CLASS] = MIRROR_CLASS_SCHEME, [BY_PREFIX] = CHESS_PREFIX_SCHEME};
 
-static const ChessPace pace = {.seconds = 6e-9, .merged = 0.3};
+static const ChessPace pace = {.seconds = 1e-8, .merged = 0.3};
 
 /* A thread's tables. */
 typedef struct {

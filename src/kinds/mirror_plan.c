@@ -9,11 +9,11 @@
 #include "kinds/mirror_classes.h"
 
 /* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
-static const double POSITION_SECONDS = 1.5e-7, LAST_MOVE_SECONDS = 6e-9, UNIT_SECONDS = 2e-4;
+static const double POSITION_SECONDS = 1.8e-7, LAST_MOVE_SECONDS = 7e-9, UNIT_SECONDS = 2e-4;
 static const double LONGEST_UNIT = 60;
 
 enum {
-    BYTES_A_POSITION = 100,
+    BYTES_A_POSITION = 50,
     SMALLEST_SAMPLE = 256,
     LARGEST_SAMPLE = 1 << 18,
     SPECIMENS_A_UNIT = 128,
@@ -102,7 +102,7 @@ static bool add_buckets(const Cutter *cutter, PositionClass class, Cost cost, Er
     double buckets = fmax(1, fmin(ceil(cost.owned / room), ceil(cost.positions)));
     cost.owned /= buckets;
     double bytes =
-        BYTES_A_POSITION * (cost.positions / buckets + cost.ancestors / POSITION_SECONDS);
+        BYTES_A_POSITION * (cost.positions / buckets + cost.ancestors / POSITION_SECONDS * 2 / 3);
     Unit unit = {{class.watched, class.home, 0, (int64_t)buckets},
                  seconds_of(cost),
                  (uint64_t)fmin(mirror_least_memory(cutter->split) + bytes, 0x1p62),

@@ -24,7 +24,7 @@ static void a_move_brings_a_class_at_most_one_nearer(void **state)
     for (long i = 0; i < 2000 * testing_effort(); i++) {
         Position root = random_root(&random);
         MirrorKey key = key_from_position(&root);
-        assert_int_equal(key_home_set(&key), home_set(&root));
+        assert_int_equal(planes_home_set(planes_of(&key)), home_set(&root));
         Play plays[MAX_MOVES];
         for (size_t count = mirror_plays(&root, plays); count--;) {
             const Position *child = &plays[count].after;

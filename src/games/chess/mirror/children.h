@@ -41,23 +41,16 @@ ALWAYS_INLINE Bitboard passing_steps(const Symmetric *position, const Plays *pla
     return plays->pawns[DOUBLE_PUSH] & squares >> 16;
 }
 
-/* With no new piece and no capture en passant, for about so many pawns. */
-ALWAYS_INLINE MirrorKey *write_pawn_children(MirrorKey key, const Symmetric *position,
-                                             const Plays *plays, int pawns, MirrorKey *out)
-{
-    Bitboard double_steps = plays->pawns[DOUBLE_PUSH] & ~passing_steps(position, plays);
-    out = write_pawns(key, PUSH, plays->pawns[PUSH], pawns, out);
-    out = write_pawns(key, DOUBLE_PUSH, double_steps, pawns - pawns / 4, out);
-    out = write_pawns(key, TAKE_LEFT, plays->pawns[TAKE_LEFT], 1 + pawns / 8, out);
-    return write_pawns(key, TAKE_RIGHT, plays->pawns[TAKE_RIGHT], 1 + pawns / 8, out);
-}
-
 /* The children that have the same king, no new piece and no capture en passant. `key` is settled.
  * Returns the end of what it wrote. */
 ALWAYS_INLINE MirrorKey *write_plain_children(MirrorKey key, const Symmetric *position,
                                               const Plays *plays, MirrorKey *out)
 {
-    out = write_pawn_children(key, position, plays, 8, out);
+    Bitboard double_steps = plays->pawns[DOUBLE_PUSH] & ~passing_steps(position, plays);
+    out = write_pawns(key, PUSH, plays->pawns[PUSH], 8, out);
+    out = write_pawns(key, DOUBLE_PUSH, double_steps, 6, out);
+    out = write_pawns(key, TAKE_LEFT, plays->pawns[TAKE_LEFT], 2, out);
+    out = write_pawns(key, TAKE_RIGHT, plays->pawns[TAKE_RIGHT], 2, out);
     /* These mostly suffice for a queen, two bishops, two knights and two rooks. */
     static const int strides[USUAL_PIECES] = {13, 7, 7, 6, 6, 3, 3};
 #pragma GCC unroll 7
@@ -114,27 +107,18 @@ ALWAYS_INLINE size_t write_children(MirrorKey key, const Symmetric *position, co
     return (size_t)(write_rare_children(key, position, plays, out) - children);
 }
 
-/* Writes the children of the plays that leave or enter one of the squares, or have Black capture on
- * it, with some others. Returns their number, which is mostly small. */
-ALWAYS_INLINE size_t write_children_touching(MirrorKey key, const Symmetric *position,
-                                             Plays *plays, Bitboard squares,
-                                             MirrorKey children[MOST_CHILDREN])
+/* Keeps the plays that leave or enter one of the squares, or have Black capture on it, and some
+ * others; but none of the pawns that are to stay. */
+ALWAYS_INLINE void keep_plays(const Symmetric *position, Plays *plays, Bitboard squares, Bitboard staying)
 {
     Bitboard targets = squares | mirror_set(squares);
     for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] &= targets | squares << pawn_advance[move];
-    key = key_settled(key, position);
-    MirrorKey *out = write_pawn_children(key, position, plays, 1, children);
-    for (int i = 0; i < plays->piece_count; i++) {
-        ManPlays man = plays->pieces[i];
-        man.targets &= targets | only_if(squares >> man.from & 1, ~0ULL);
-        if (man.targets)
-            out = write_man(key, man, 2, out);
-    }
+        plays->pawns[move] &= (targets | squares << pawn_advance[move]) & ~(staying << pawn_advance[move]);
+#pragma GCC unroll 7
+    for (int i = 0; i < USUAL_PIECES; i++)
+        plays->pieces[i].targets &= targets | only_if(squares >> plays->pieces[i].from & 1, ~0ULL);
     /* Castling moves a rook as well. */
     plays->king &= targets | bit(C1) | bit(G1) | only_if(squares >> position->king & 1, ~0ULL);
-    out = write_king_children(key, position, plays, out);
-    return (size_t)(write_rare_children(key, position, plays, out) - children);
 }
 
 #endif

@@ -14,7 +14,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
 
-#include <string.h>
+
 
 #include "base/count.h"
 #include "games/chess/mirror/ownership.h"
@@ -89,23 +89,32 @@ ALWAYS_INLINE uint32_t key_occupied(MirrorKey key)
     return key[STRAIGHT] | key[DIAGONAL] | key[LEAPER] | key[FAR];
 }
 
-/* The same as home_set, without decoding the key. It takes two planes at a time. */
-ALWAYS_INLINE unsigned key_home_set(const MirrorKey *key)
+/* The same as home_set, from a key's four planes. */
+ALWAYS_INLINE unsigned planes_home_set(const uint32_t *planes)
 {
-    const uint64_t rooks = 1 << A1 | 1 << H1, knights = 1 << B1 | 1 << G1;
-    const uint64_t bishops = 1 << C1 | 1 << F1, queen = 1 << D1, king = 1 << E1;
-    uint64_t sliding, leaping; /* STRAIGHT and DIAGONAL; LEAPER and FAR */
-    memcpy(&sliding, key, sizeof sliding);
-    memcpy(&leaping, (const char *)key + sizeof sliding, sizeof leaping);
+    const uint32_t rooks = 1 << A1 | 1 << H1, knights = 1 << B1 | 1 << G1;
+    const uint32_t bishops = 1 << C1 | 1 << F1, queen = 1 << D1, king = 1 << E1;
     /* In a corner, DIAGONAL may be set if LEAPER is. */
-    uint64_t wrong = (sliding ^ (rooks | queen | king) ^ (knights | bishops | queen | (leaping & rooks)) << 32) |
-                     ((leaping & ~rooks) ^ (knights | king | RANK(2)));
-    return (uint16_t) ~(wrong | wrong >> 32);
+    uint32_t wrong = (planes[STRAIGHT] ^ (rooks | queen | king)) |
+                     (planes[DIAGONAL] ^ (knights | bishops | queen | (planes[LEAPER] & rooks))) |
+                     ((planes[LEAPER] & ~rooks) ^ (knights | king | (uint32_t)RANK(2))) | planes[FAR];
+    return ~wrong & 0xffff;
 }
 
-ALWAYS_INLINE unsigned key_castling(MirrorKey key)
+ALWAYS_INLINE unsigned planes_castling(const uint32_t *planes)
 {
-    return key[STRAIGHT] & key[DIAGONAL] & key[LEAPER];
+    return planes[STRAIGHT] & planes[DIAGONAL] & planes[LEAPER];
+}
+
+ALWAYS_INLINE int planes_distance(const PositionClass *class, const uint32_t *planes)
+{
+    return class_distance(class, planes_home_set(planes), planes_castling(planes));
+}
+
+/* A vector may be read as an array of its elements. */
+ALWAYS_INLINE const uint32_t *planes_of(const MirrorKey *key)
+{
+    return (const uint32_t *)key;
 }
 
 ALWAYS_INLINE uint64_t key_hash(MirrorKey key)

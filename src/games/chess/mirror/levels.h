@@ -30,7 +30,7 @@ typedef struct {
     Error *error;
 } Searcher;
 
-enum { SMALLEST_TABLE = 4096, SMALLEST_CHUNK = 4096, MOST_PARENTS = 8 };
+enum {  SMALLEST_CHUNK = 4096, MOST_PARENTS = 8 };
 
 static inline Tally tally_of_move(Searcher *searcher, int move)
 {
@@ -47,72 +47,63 @@ static bool may_go_on(Searcher *searcher)
 
 ALWAYS_INLINE bool class_holds_key(const PositionClass *class, const MirrorKey *key)
 {
-    return (key_home_set(key) & class->watched) == class->home &&
+    return (planes_home_set(planes_of(key)) & class->watched) == class->home &&
            (class->buckets == 1 || class_bucket_holds(class, key_occupied(*key)));
 }
 
-ALWAYS_INLINE int key_distance(const PositionClass *class, const MirrorKey *key)
-{
-    return class_distance(class, key_home_set(key), key_castling(*key));
-}
-
-/* Writes the children through which a line can be in the class at the split; returns how many. */
-ALWAYS_INLINE size_t wanted_children(const MirrorSearch *search, int moves, MirrorKey key,
+/* Writes the children through which a line can be in the class at the split, among others. */
+ALWAYS_INLINE size_t likely_children(const MirrorSearch *search, int moves, const MirrorKey *key,
                                      const Symmetric *position, Plays *plays, MirrorKey *children)
 {
     const PositionClass *class = &search->class;
-    int moves_left = search->split - moves;
-    if (moves_left <= 0)
-        return write_children(key, position, plays, children);
-    /* No pawn comes back, and with no move to spare each one must put a home square right. */
-    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] &= ~((class->home & RANK(2)) << pawn_advance[move]);
-    Bitboard wrong = (key_home_set(&key) ^ class->home) & class->watched;
-    size_t count = key_distance(class, &key) == moves_left
-                       ? write_children_touching(key, position, plays, wrong, children)
-                       : write_children(key, position, plays, children);
-    size_t kept = 0;
-    const PositionClass wanted = *class;
-    for (size_t i = 0; i < count; i++) {
-        bool keeps = moves_left == 1 ? class_holds_key(&wanted, &children[i])
-                                     : key_distance(&wanted, &children[i]) < moves_left;
-        memmove(&children[kept], &children[i], sizeof *children);
-        kept += keeps;
+    if (moves < search->split) {
+        /* No pawn comes back, and with no move to spare each one must put a home square right. */
+        Bitboard wrong = (planes_home_set(planes_of(key)) ^ class->home) & class->watched;
+        bool pressed = planes_distance(class, planes_of(key)) == search->split - moves;
+        keep_plays(position, plays, pressed ? wrong : ~0ULL, class->home & RANK(2));
     }
-    return kept;
+    return write_children(*key, position, plays, children);
 }
 
-/* Visits a position that is not on the deepest level; returns the number of children to go on to. */
-ALWAYS_INLINE size_t visit_inner(Searcher *searcher, int moves, const Entry *entry,
-                                 const Symmetric *position, Plays *plays, MirrorKey *children)
+/* Visits a position that is not on the deepest level, and adds its children to the brood. */
+ALWAYS_INLINE void visit_inner(Searcher *searcher, int moves, Brood *brood, uint32_t parent,
+                               const Symmetric *position, Plays *plays)
 {
     const MirrorSearch *search = searcher->search;
+    const Entry *entry = &brood->parents[parent];
     if (moves >= search->split || class_holds_key(&search->class, &entry->key)) {
         add_weighted(&search->lines[moves], entry->weight, 1, &searcher->overflowed);
         tally_add(tally_of_move(searcher, moves + 1), entry->weight, mirrored_count(plays),
                   plays->mates);
     }
-    return wanted_children(search, moves, entry->key, position, plays, children);
+    MirrorKey *children = brood->keys + brood->count;
+    brood_extend(brood, likely_children(search, moves, &entry->key, position, plays, children), parent);
 }
 
-static __attribute__((noinline)) size_t visit_unsketched(Searcher *searcher, int moves, const Entry *entry,
-                                                         MirrorKey *children)
+static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher, int moves, Brood *brood, uint32_t parent)
 {
-    Symmetric position = key_decode(entry->key);
+    Symmetric position = key_decode(brood->parents[parent].key);
     Plays plays;
     find_plays(&position, true, &plays);
-    return visit_inner(searcher, moves, entry, &position, &plays, children);
+    visit_inner(searcher, moves, brood, parent, &position, &plays);
 }
 
-/* The same, but compiled for the plays of a sketch, whose shape is known. */
-ALWAYS_INLINE size_t visit(Searcher *searcher, int moves, const Entry *entry, const Sketch *sketch,
-                           MirrorKey *children)
+/* Visits the brood's parents from *next on, until it is full, and keeps the wanted children. */
+static __attribute__((noinline)) void breed(Searcher *searcher, int moves, Brood *brood, const Sketch *sketches,
+                  uint32_t *next, size_t count)
 {
-    Symmetric position = key_decode(entry->key);
-    Plays plays;
-    if (!sketch_complete(sketch, &position, &plays))
-        return visit_unsketched(searcher, moves, entry, children);
-    return visit_inner(searcher, moves, entry, &position, &plays, children);
+    uint32_t parent = *next;
+    for (brood->count = 0; parent < count && brood->count < FULL_BROOD; parent++) {
+        Symmetric position = key_decode(brood->parents[parent].key);
+        Plays plays;
+        if (sketch_complete(&sketches[parent], &position, &plays))
+            visit_inner(searcher, moves, brood, parent, &position, &plays);
+        else
+            visit_inner_unsketched(searcher, moves, brood, parent);
+    }
+    *next = parent;
+    if (moves < searcher->search->split)
+        brood_sift(brood, searcher->search->class, searcher->search->split - moves - 1);
 }
 
 /* For positions that have two moves left, and that so many lines each reach. */
@@ -143,7 +134,7 @@ static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const En
     for (size_t i = 0; i < count; i++) {
         Symmetric position = key_decode(entries[i].key);
         Plays plays;
-        if (!sketch_complete(&sketches[i], &position, &plays)) {
+        if (!sketches || !sketch_complete(&sketches[i], &position, &plays)) {
             visit_deepest_unsketched(searcher, &entries[i]);
             continue;
         }
@@ -169,23 +160,6 @@ static bool visit_late_level(Searcher *searcher, const Entry *entries, size_t co
     return true;
 }
 
-/* About how many slots the children of a level need, from a sample of it. They have a few more
- * parents each than it had, so the table ends up under two thirds full. */
-static size_t slots_for_children(const Searcher *searcher, int moves, const Entry *parents,
-                                 size_t count)
-{
-    size_t sampled = count / 64 < 2048 ? count / 64 + 1 : 2048, child_count = 0;
-    for (size_t i = 0; i < sampled && i < count; i++) {
-        MirrorKey key = parents[i].key, children[MOST_CHILDREN];
-        Symmetric position = key_decode(key);
-        Plays plays;
-        find_plays(&position, false, &plays);
-        child_count += wanted_children(searcher->search, moves, key, &position, &plays, children);
-    }
-    double children = (double)child_count * (double)count / (double)sampled;
-    return SMALLEST_TABLE + (size_t)(1.5 * children / searcher->parents[moves]);
-}
-
 /* The most entries for a level that starts here, so that it and those below get equal shares, and
  * room for their sketches. */
 static size_t share_of_memory(const Searcher *searcher, int moves, const Entry *start)
@@ -196,102 +170,128 @@ static size_t share_of_memory(const Searcher *searcher, int moves, const Entry *
 
 static bool search_level(Searcher *searcher, int moves, Entry *entries, size_t count);
 
-/* Moves into a larger table, or else counts these positions onward and starts afresh. */
-static bool make_room(Searcher *searcher, int moves, Table *table, Entry *start)
-{
-    size_t held = table_close(table, start), share = share_of_memory(searcher, moves, start);
-    size_t room = share - held < 2 * table->slot_count ? share - held : 2 * table->slot_count;
-    if (4 * room > 5 * table->slot_count) {
-        table_open(table, start + held, room, &searcher->overflowed);
-        for (size_t i = 0; i < held; i++)
-            table_add(table, &start[i].key, 1, start[i].weight);
-        return true;
-    }
-    if (!search_level(searcher, moves, start, held))
-        return false;
-    table_open(table, start, share, &searcher->overflowed);
-    return true;
-}
-
-/* A level's positions, which are sketched a chunk at a time. */
+/* A level's positions, and the memory after them. */
 typedef struct {
+    int moves;
     const Entry *entries;
     size_t count;
-    Sketch *sketches;
-    Entry *free; /* the memory for the levels below */
+    Sketch *sketches; /* for a chunk */
+    Entry *free;      /* for the levels below */
 } Level;
 
-/* The sketch of each entry in turn; NULL if the search must end. */
-ALWAYS_INLINE const Sketch *next_sketch(Searcher *searcher, const Level *level, size_t i)
-{
-    size_t place = i & (searcher->chunk - 1), left = level->count - i;
-    if (place == 0) {
-        if (!may_go_on(searcher))
-            return NULL;
-        sketch_entries(&searcher->sketcher, level->entries + i,
-                       left < searcher->chunk ? left : searcher->chunk, level->sketches);
-    }
-    return &level->sketches[place];
-}
-
-static bool search_merged(Searcher *searcher, int moves, const Level *level)
-{
-    size_t share = share_of_memory(searcher, moves + 1, level->free);
-    size_t slot_count = slots_for_children(searcher, moves, level->entries, level->count);
-    size_t inserts = 0;
+/* The next level, as far as it has been found: a table, or without merging a plain list. */
+typedef struct {
     Table table;
-    table_open(&table, level->free, slot_count < share ? slot_count : share, &searcher->overflowed);
-    for (size_t i = 0; i < level->count; i++) {
-        const Sketch *sketch = next_sketch(searcher, level, i);
-        if (!sketch || (table_is_full(&table) && !make_room(searcher, moves + 1, &table, level->free)))
-            return false;
-        MirrorKey children[MOST_CHILDREN];
-        size_t child_count = visit(searcher, moves, &level->entries[i], sketch, children);
-        table_add(&table, children, child_count, level->entries[i].weight);
-        inserts += child_count;
-    }
-    size_t held = table_close(&table, level->free);
-    searcher->parents[moves + 1] = fmin((double)(inserts + 1) / (double)(held + 1), MOST_PARENTS);
-    return search_level(searcher, moves + 1, level->free, held);
+    size_t listed;
+    size_t arrived;
+} NextLevel;
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
 }
 
-/* Without merging, the next level is a plain list, counted onward a chunk at a time. */
-static bool search_unmerged(Searcher *searcher, int moves, const Level *level)
+/* Moves into a table of about this size, if memory allows it a good deal more than it has. */
+static bool grow_table(Searcher *searcher, const Level *level, Table *table, size_t held, size_t slots)
 {
-    size_t held = 0;
-    for (size_t i = 0; i < level->count; i++) {
-        const Sketch *sketch = next_sketch(searcher, level, i);
-        if (!sketch)
-            return false;
-        MirrorKey children[MOST_CHILDREN];
-        size_t child_count = visit(searcher, moves, &level->entries[i], sketch, children);
-        for (size_t j = 0; j < child_count; j++)
-            level->free[held++] = (Entry){{children[j]}, 1};
-        if (i + 1 == level->count || held + MAX_MOVES > searcher->chunk) {
-            if (!search_level(searcher, moves + 1, level->free, held))
-                return false;
-            held = 0;
+    size_t room = smaller(slots, share_of_memory(searcher, level->moves + 1, level->free) - held);
+    if (4 * room <= 5 * table->slot_count)
+        return false;
+    table_open(table, level->free + held, room, &searcher->overflowed);
+    Brood brood;
+    for (size_t start = 0; start < held; start += brood.count) {
+        brood.parents = level->free + start;
+        brood.count = smaller(held - start, FULL_BROOD);
+        for (uint32_t i = 0; i < brood.count; i++) {
+            brood.keys[i] = brood.parents[i].key;
+            brood.parent_of[i] = i;
         }
+        table_add(table, &brood);
     }
     return true;
+}
+
+/* `expected` is a guess at the number of all the level's children. They have a few more parents
+ * each than the level's positions had, so their table ends up under two thirds full. */
+static bool merge_brood(Searcher *searcher, const Level *level, NextLevel *next, const Brood *brood,
+                        double expected)
+{
+    Table *table = &next->table;
+    if (table_is_full(table)) {
+        size_t held = table_close(table, level->free);
+        size_t wanted = (size_t)(1.5 * expected / searcher->parents[level->moves]);
+        if (!grow_table(searcher, level, table, held, wanted > 2 * table->slot_count ? wanted : 2 * table->slot_count)) {
+            if (!search_level(searcher, level->moves + 1, level->free, held))
+                return false;
+            table_open(table, level->free, share_of_memory(searcher, level->moves + 1, level->free), &searcher->overflowed);
+        }
+    }
+    table_add(table, brood);
+    return true;
+}
+
+static bool list_brood(Searcher *searcher, const Level *level, NextLevel *next, const Brood *brood)
+{
+    if (next->listed + brood->count > searcher->chunk) {
+        if (!search_level(searcher, level->moves + 1, level->free, next->listed))
+            return false;
+        next->listed = 0;
+    }
+    for (size_t i = 0; i < brood->count; i++)
+        level->free[next->listed++] = (Entry){{brood->keys[i]}, 1};
+    return true;
+}
+
+/* A table starts small. Positions come in random order, so by the time it is full, those that have
+ * been visited tell how large it should be. */
+static bool search_inner_level(Searcher *searcher, const Level *level)
+{
+    bool merge = searcher->search->merge;
+    NextLevel next;
+    next.listed = next.arrived = 0;
+    if (merge)
+        table_open(&next.table, level->free, smaller(searcher->chunk, 2048 + 64 * level->count), &searcher->overflowed);
+    Brood brood;
+    for (size_t start = 0; start < level->count; start += searcher->chunk) {
+        size_t count = smaller(level->count - start, searcher->chunk);
+        brood.parents = level->entries + start;
+        sketch_entries(&searcher->sketcher, brood.parents, count, level->sketches);
+        for (uint32_t done = 0; done < count;) {
+            breed(searcher, level->moves, &brood, level->sketches, &done, count);
+            next.arrived += brood.count;
+            double expected = (double)next.arrived * (double)level->count / (double)(start + done);
+            if (!may_go_on(searcher) || !(merge ? merge_brood(searcher, level, &next, &brood, expected)
+                                                : list_brood(searcher, level, &next, &brood)))
+                return false;
+        }
+    }
+    size_t held = merge ? table_close(&next.table, level->free) : next.listed;
+    searcher->parents[level->moves + 1] = fmin((double)(next.arrived + 1) / (double)(held + 1), MOST_PARENTS);
+    return search_level(searcher, level->moves + 1, level->free, held);
+}
+
+static bool search_deepest_level(Searcher *searcher, const Level *level)
+{
+    Sketch *sketches = searcher->search->unsketched ? NULL : level->sketches;
+    for (size_t start = 0; start < level->count && may_go_on(searcher); start += searcher->chunk) {
+        size_t count = smaller(level->count - start, searcher->chunk);
+        if (sketches)
+            sketch_entries(&searcher->sketcher, level->entries + start, count, sketches);
+        visit_deepest(searcher, level->entries + start, sketches, count);
+    }
+    return may_go_on(searcher);
 }
 
 /* Counts onward from some or all of a level's positions, which end where free memory begins. */
 static bool search_level(Searcher *searcher, int moves, Entry *entries, size_t count)
 {
-    const MirrorSearch *search = searcher->search;
-    if (moves > search->depth - 2 && moves == searcher->deepest)
-        return visit_late_level(searcher, entries, count);
     _Static_assert(sizeof(Sketch) <= sizeof(Entry), "a sketch takes the room of an entry");
-    Level level = {entries, count, (Sketch *)(entries + count), entries + count + searcher->chunk};
+    Level level = {moves, entries, count, (Sketch *)(entries + count), entries + count + searcher->chunk};
     if (moves < searcher->deepest)
-        return (search->merge ? search_merged : search_unmerged)(searcher, moves, &level);
-    for (size_t i = 0; i < count; i += searcher->chunk) {
-        if (!next_sketch(searcher, &level, i))
-            return false;
-        visit_deepest(searcher, entries + i, level.sketches, count - i < searcher->chunk ? count - i : searcher->chunk);
-    }
-    return true;
+        return search_inner_level(searcher, &level);
+    if (moves == searcher->search->depth - 2)
+        return search_deepest_level(searcher, &level);
+    return visit_late_level(searcher, entries, count);
 }
 
 static bool search_levels(const MirrorSearch *search, Error *error)

@@ -44,12 +44,11 @@ static inline int class_distance(const PositionClass *class, unsigned home, unsi
 {
     unsigned to_leave = home & class->watched & ~class->home;
     unsigned to_enter = ~home & class->home;
-    if (to_enter & RANK(2))
-        return UNREACHABLE;
-    const unsigned corners = bit(A1) | bit(H1);
-    bool changes_corner = (to_leave & corners) && (to_enter & corners);
-    bool castles = (to_leave & bit(E1)) && (to_leave & castling);
-    return popcount(to_leave | to_enter) - changes_corner - castles;
+    const unsigned corners = 1 << A1 | 1 << H1, pawns = RANK(2);
+    int changes_corner = ((to_leave & corners) != 0) & ((to_enter & corners) != 0);
+    int castles = (int)(to_leave >> E1) & ((to_leave & castling) != 0);
+    int moves = __builtin_popcount(to_leave | to_enter) - changes_corner - castles;
+    return to_enter & pawns ? UNREACHABLE : moves;
 }
 
 /* The bucket depends on which squares of ranks 1 to 4 are occupied, by either side. */

@@ -93,8 +93,8 @@ static double most_positions(const Position *root)
 static Specimen specimen_of(MirrorKey key, int moves, double positions)
 {
     MirrorKey children[MOST_CHILDREN];
-    return (Specimen){positions, (uint16_t)key_home_set(&key),
-                      (uint16_t)find_children(key, children), (uint8_t)key_castling(key),
+    return (Specimen){positions, (uint16_t)planes_home_set(planes_of(&key)),
+                      (uint16_t)find_children(key, children), (uint8_t)planes_castling(planes_of(&key)),
                       (uint8_t)moves};
 }
 

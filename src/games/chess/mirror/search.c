@@ -20,6 +20,11 @@ bool mirror_search(MirrorKernel kernel, const MirrorSearch *search, Error *error
     case MIRROR_AVX2:
         return mirror_search_avx2(search, error);
 #endif
+    case MIRROR_MIXED: {
+        MirrorSearch mixed = *search;
+        mixed.unsketched = true;
+        return mirror_search(mirror_fastest_kernel(), &mixed, error);
+    }
     case MIRROR_REFERENCE:
         return mirror_search_reference(search, error);
     default:

@@ -18,6 +18,7 @@ typedef struct {
     int depth, split;
     PositionClass class;
     bool merge; /* transpositions */
+    bool unsketched; /* for MIRROR_MIXED, which sets it */
 
     void *memory; /* the caller's, aligned to 64 bytes; it need not be zeroed */
     size_t memory_size;
@@ -32,7 +33,9 @@ static inline size_t mirror_least_memory(int depth)
     return (size_t)(4 + depth) << 19;
 }
 
-typedef enum { MIRROR_AVX512, MIRROR_AVX2, MIRROR_PORTABLE, MIRROR_REFERENCE } MirrorKernel;
+/* MIRROR_MIXED is the fastest kernel, but finds the last move but one by scalar code. So it checks
+ * the last move of a search that is one move shorter. */
+typedef enum { MIRROR_AVX512, MIRROR_AVX2, MIRROR_PORTABLE, MIRROR_MIXED, MIRROR_REFERENCE } MirrorKernel;
 
 MirrorKernel mirror_fastest_kernel(void);
 

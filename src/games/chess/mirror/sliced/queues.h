@@ -3,8 +3,8 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 
+#include "games/chess/mirror/brood.h"
 #include "games/chess/mirror/sliced/circuit.h"
-#include "games/chess/mirror/table.h"
 #include "games/chess/mirror/tally.h"
 
 /* Ordinary men have fewer plays than this, even with 15 pawns, and so a lane's count fits a byte.
@@ -91,10 +91,7 @@ ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key, const
     MirrorKey *keys = queue->keys + queue->count;
     size_t plain = (size_t)(write_plain_children(key, position, plays, keys) - keys);
     queue->count += plain;
-    do {
-        UNROLLED for (int i = 0; i < 48; i++) weights[i] = weight;
-        weights += 48;
-    } while (weights < queue->weights + queue->count);
+    fill_roughly(weights, plain, weight);
     if (queue->count >= LANE_COUNT)
         count_queue(last, position->king);
 

@@ -4,9 +4,8 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 
-#include "games/chess/mirror/plays.h"
+#include "games/chess/mirror/brood.h"
 #include "games/chess/mirror/sliced/circuit.h"
-#include "games/chess/mirror/table.h"
 
 typedef struct {
     KeyHalves sliders; /* the squares that the queen reaches, and the bishops */
@@ -129,6 +128,7 @@ ALWAYS_INLINE ManPlays first_knight(Bitboard knights, Bitboard open)
 /* False if the plays must be found the long way. */
 ALWAYS_INLINE bool sketch_complete(const Sketch *sketch, const Symmetric *position, Plays *plays)
 {
+    __builtin_prefetch((const char *)sketch + 8 * sizeof *sketch);
     Bitboard white = position->white, black = position->occupied & ~white;
     Bitboard steps = sketch->others[0], pinned = sketch->others[1] & white;
     if (__builtin_expect(!(steps & bit(A1)) || pawn_attacks_up(position->pawns & pinned) & black, 0))
