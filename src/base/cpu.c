@@ -16,5 +16,6 @@ bool cpu_has_avx2(void)
 bool cpu_has_avx512(void)
 {
     return cpu_has_avx2() && SUPPORTS("avx512f") && SUPPORTS("avx512bw") && SUPPORTS("avx512dq") &&
-           SUPPORTS("avx512vl") && SUPPORTS("avx512vbmi") && SUPPORTS("avx512vbmi2") && SUPPORTS("avx512vpopcntdq");
+           SUPPORTS("avx512vl") && SUPPORTS("avx512vbmi") && SUPPORTS("avx512vbmi2") &&
+           SUPPORTS("avx512vpopcntdq");
 }

@@ -9,8 +9,8 @@
 #include "kinds/mirror_classes.h"
 
 /* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
-static const double POSITION_SECONDS = 1.8e-7, LAST_MOVE_SECONDS = 7e-9, UNIT_SECONDS = 2e-4;
-static const double LONGEST_UNIT = 60;
+static const double POSITION_SECONDS = 1.7e-7, LAST_MOVE_SECONDS = 8e-9, UNIT_SECONDS = 2e-4;
+static const double LONGEST_UNIT = 60, LEAST_PROGRESS = 0.9;
 
 enum {
     BYTES_A_POSITION = 50,
@@ -74,21 +74,19 @@ static PositionClass half_of(PositionClass class, Square square, bool at_home)
     return class;
 }
 
-/* The sum of the squared costs favours halves that are even and that share few ancestors. */
+/* The square that adds the least work for the evenness of its halves, if any makes both cheaper. */
 static Square best_square(const Cutter *cutter, const Part *part, double seconds)
 {
     Square best = NO_SQUARE;
-    double least = seconds * seconds;
+    double least = INFINITY;
     for (Bitboard squares = (uint16_t)~part->class.watched; squares;) {
         Square square = pop_square(&squares);
-        double squared = 0;
-        for (int at_home = 0; at_home < 2; at_home++) {
-            PositionClass half = half_of(part->class, square, at_home);
-            Cost cost = cost_of(cutter, &half, &part->sample);
-            squared += cost.positions > 0 ? seconds_of(cost) * seconds_of(cost) : INFINITY;
-        }
-        if (squared < least) {
-            least = squared;
+        PositionClass away = half_of(part->class, square, false),
+                      home = half_of(part->class, square, true);
+        Cost a = cost_of(cutter, &away, &part->sample), b = cost_of(cutter, &home, &part->sample);
+        double added = (seconds_of(a) + seconds_of(b) - seconds) / sqrt(a.owned * b.owned);
+        if (fmax(seconds_of(a), seconds_of(b)) < LEAST_PROGRESS * seconds && added < least) {
+            least = added;
             best = square;
         }
     }

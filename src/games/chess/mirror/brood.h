@@ -1,5 +1,6 @@
 /* The children of a run of positions, on their way to the next level. Handling some hundreds
- * together spares each parent the mispredicted ends of short loops, and lets those loops vectorise. */
+ * together spares each parent the mispredicted ends of short loops, and lets those loops vectorise.
+ */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_BROOD_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_BROOD_H
 

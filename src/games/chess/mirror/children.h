@@ -72,7 +72,8 @@ ALWAYS_INLINE MirrorKey king_child(MirrorKey kingless, const Symmetric *position
 {
     MirrorKey key = (kingless & key_tables.without[to]) | key_tables.of_man[KING][to];
     if (__builtin_expect(!(king_attacks(position->king) & bit(to)), 0))
-        key ^= key_tables.of_man[ROOK][to == G1 ? H1 : A1] | key_tables.of_man[ROOK][to == G1 ? F1 : D1];
+        key ^= key_tables.of_man[ROOK][to == G1 ? H1 : A1] |
+               key_tables.of_man[ROOK][to == G1 ? F1 : D1];
     return key;
 }
 
@@ -109,11 +110,13 @@ ALWAYS_INLINE size_t write_children(MirrorKey key, const Symmetric *position, co
 
 /* Keeps the plays that leave or enter one of the squares, or have Black capture on it, and some
  * others; but none of the pawns that are to stay. */
-ALWAYS_INLINE void keep_plays(const Symmetric *position, Plays *plays, Bitboard squares, Bitboard staying)
+ALWAYS_INLINE void keep_plays(const Symmetric *position, Plays *plays, Bitboard squares,
+                              Bitboard staying)
 {
     Bitboard targets = squares | mirror_set(squares);
     for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] &= (targets | squares << pawn_advance[move]) & ~(staying << pawn_advance[move]);
+        plays->pawns[move] &=
+            (targets | squares << pawn_advance[move]) & ~(staying << pawn_advance[move]);
 #pragma GCC unroll 7
     for (int i = 0; i < USUAL_PIECES; i++)
         plays->pieces[i].targets &= targets | only_if(squares >> plays->pieces[i].from & 1, ~0ULL);

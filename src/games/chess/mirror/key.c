@@ -8,7 +8,8 @@ __attribute__((constructor(101))) static void fill_tables(void)
         uint32_t far = square >= 32, pair = (uint32_t)(far ? mirror_square(square) : square);
         key_tables.without[square] = ~((MirrorKey){1, 1, 1, 1} << pair);
         for (Piece piece = PAWN; piece <= KING; piece++)
-            key_tables.of_man[piece][square] = (key_code(piece) | (MirrorKey){0, 0, 0, far}) << pair;
+            key_tables.of_man[piece][square] = (key_code(piece) | (MirrorKey){0, 0, 0, far})
+                                               << pair;
     }
 }
 

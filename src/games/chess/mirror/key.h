@@ -14,8 +14,6 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
 
-
-
 #include "base/count.h"
 #include "games/chess/mirror/ownership.h"
 
@@ -97,7 +95,8 @@ ALWAYS_INLINE unsigned planes_home_set(const uint32_t *planes)
     /* In a corner, DIAGONAL may be set if LEAPER is. */
     uint32_t wrong = (planes[STRAIGHT] ^ (rooks | queen | king)) |
                      (planes[DIAGONAL] ^ (knights | bishops | queen | (planes[LEAPER] & rooks))) |
-                     ((planes[LEAPER] & ~rooks) ^ (knights | king | (uint32_t)RANK(2))) | planes[FAR];
+                     ((planes[LEAPER] & ~rooks) ^ (knights | king | (uint32_t)RANK(2))) |
+                     planes[FAR];
     return ~wrong & 0xffff;
 }
 

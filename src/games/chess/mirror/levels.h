@@ -6,7 +6,8 @@
  * finding it in a table.
  *
  * The file that includes this one first includes scalar.h, or else sliced/queues.h and
- * sliced/sketches.h. These say how a position's plays are found and how the last move is counted. */
+ * sliced/sketches.h. These say how a position's plays are found and how the last move is counted.
+ */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_LEVELS_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_LEVELS_H
 
@@ -22,15 +23,15 @@ typedef struct {
     Sketcher sketcher;
     LastMove last_move;
     const MirrorSearch *search;
-    int deepest; /* the last level that is merged */
-    size_t chunk; /* positions that are sketched together; a power of 2 */
+    int deepest;                          /* the last level that is merged */
+    size_t chunk;                         /* positions that are sketched together; a power of 2 */
     double parents[MIRROR_MAX_DEPTH + 1]; /* of a position on each level, on average */
     bool overflowed;
     Entry *memory_end;
     Error *error;
 } Searcher;
 
-enum {  SMALLEST_CHUNK = 4096, MOST_PARENTS = 8 };
+enum { SMALLEST_CHUNK = 4096, MOST_PARENTS = 8 };
 
 static inline Tally tally_of_move(Searcher *searcher, int move)
 {
@@ -77,10 +78,12 @@ ALWAYS_INLINE void visit_inner(Searcher *searcher, int moves, Brood *brood, uint
                   plays->mates);
     }
     MirrorKey *children = brood->keys + brood->count;
-    brood_extend(brood, likely_children(search, moves, &entry->key, position, plays, children), parent);
+    brood_extend(brood, likely_children(search, moves, &entry->key, position, plays, children),
+                 parent);
 }
 
-static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher, int moves, Brood *brood, uint32_t parent)
+static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher, int moves,
+                                                             Brood *brood, uint32_t parent)
 {
     Symmetric position = key_decode(brood->parents[parent].key);
     Plays plays;
@@ -89,8 +92,8 @@ static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher,
 }
 
 /* Visits the brood's parents from *next on, until it is full, and keeps the wanted children. */
-static __attribute__((noinline)) void breed(Searcher *searcher, int moves, Brood *brood, const Sketch *sketches,
-                  uint32_t *next, size_t count)
+static __attribute__((noinline)) void breed(Searcher *searcher, int moves, Brood *brood,
+                                            const Sketch *sketches, uint32_t *next, size_t count)
 {
     uint32_t parent = *next;
     for (brood->count = 0; parent < count && brood->count < FULL_BROOD; parent++) {
@@ -116,7 +119,8 @@ ALWAYS_INLINE void tally_deepest(Searcher *searcher, Count weight, uint64_t posi
     tally_add(tally_of_move(searcher, searcher->deepest + 1), weight, mirrored, mates);
 }
 
-static __attribute__((noinline)) void visit_deepest_unsketched(Searcher *searcher, const Entry *entry)
+static __attribute__((noinline)) void visit_deepest_unsketched(Searcher *searcher,
+                                                               const Entry *entry)
 {
     Symmetric position = key_decode(entry->key);
     Plays plays;
@@ -128,7 +132,8 @@ static __attribute__((noinline)) void visit_deepest_unsketched(Searcher *searche
 
 /* Counts the two moves that are left from a chunk of positions. Those that have sketches have
  * ordinary men, no mates, and weights of 32 bits, so their sums fit 64. */
-static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const Entry *entries, const Sketch *sketches, size_t count)
+static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const Entry *entries,
+                                                    const Sketch *sketches, size_t count)
 {
     uint64_t lines = 0, mirrored = 0;
     for (size_t i = 0; i < count; i++) {
@@ -151,7 +156,8 @@ static bool visit_late_level(Searcher *searcher, const Entry *entries, size_t co
 {
     const MirrorSearch *search = searcher->search;
     for (size_t i = 0; i < count; i++) {
-        add_weighted(&search->lines[searcher->deepest], entries[i].weight, 1, &searcher->overflowed);
+        add_weighted(&search->lines[searcher->deepest], entries[i].weight, 1,
+                     &searcher->overflowed);
         if (searcher->deepest < search->depth)
             last_move_add(&searcher->last_move, entries[i].key, entries[i].weight);
         if (!may_go_on(searcher))
@@ -192,7 +198,8 @@ static size_t smaller(size_t a, size_t b)
 }
 
 /* Moves into a table of about this size, if memory allows it a good deal more than it has. */
-static bool grow_table(Searcher *searcher, const Level *level, Table *table, size_t held, size_t slots)
+static bool grow_table(Searcher *searcher, const Level *level, Table *table, size_t held,
+                       size_t slots)
 {
     size_t room = smaller(slots, share_of_memory(searcher, level->moves + 1, level->free) - held);
     if (4 * room <= 5 * table->slot_count)
@@ -220,10 +227,12 @@ static bool merge_brood(Searcher *searcher, const Level *level, NextLevel *next,
     if (table_is_full(table)) {
         size_t held = table_close(table, level->free);
         size_t wanted = (size_t)(1.5 * expected / searcher->parents[level->moves]);
-        if (!grow_table(searcher, level, table, held, wanted > 2 * table->slot_count ? wanted : 2 * table->slot_count)) {
+        if (!grow_table(searcher, level, table, held,
+                        wanted > 2 * table->slot_count ? wanted : 2 * table->slot_count)) {
             if (!search_level(searcher, level->moves + 1, level->free, held))
                 return false;
-            table_open(table, level->free, share_of_memory(searcher, level->moves + 1, level->free), &searcher->overflowed);
+            table_open(table, level->free, share_of_memory(searcher, level->moves + 1, level->free),
+                       &searcher->overflowed);
         }
     }
     table_add(table, brood);
@@ -250,7 +259,8 @@ static bool search_inner_level(Searcher *searcher, const Level *level)
     NextLevel next;
     next.listed = next.arrived = 0;
     if (merge)
-        table_open(&next.table, level->free, smaller(searcher->chunk, 2048 + 64 * level->count), &searcher->overflowed);
+        table_open(&next.table, level->free, smaller(searcher->chunk, 2048 + 64 * level->count),
+                   &searcher->overflowed);
     Brood brood;
     for (size_t start = 0; start < level->count; start += searcher->chunk) {
         size_t count = smaller(level->count - start, searcher->chunk);
@@ -260,13 +270,15 @@ static bool search_inner_level(Searcher *searcher, const Level *level)
             breed(searcher, level->moves, &brood, level->sketches, &done, count);
             next.arrived += brood.count;
             double expected = (double)next.arrived * (double)level->count / (double)(start + done);
-            if (!may_go_on(searcher) || !(merge ? merge_brood(searcher, level, &next, &brood, expected)
-                                                : list_brood(searcher, level, &next, &brood)))
+            if (!may_go_on(searcher) ||
+                !(merge ? merge_brood(searcher, level, &next, &brood, expected)
+                        : list_brood(searcher, level, &next, &brood)))
                 return false;
         }
     }
     size_t held = merge ? table_close(&next.table, level->free) : next.listed;
-    searcher->parents[level->moves + 1] = fmin((double)(next.arrived + 1) / (double)(held + 1), MOST_PARENTS);
+    searcher->parents[level->moves + 1] =
+        fmin((double)(next.arrived + 1) / (double)(held + 1), MOST_PARENTS);
     return search_level(searcher, level->moves + 1, level->free, held);
 }
 
@@ -286,7 +298,8 @@ static bool search_deepest_level(Searcher *searcher, const Level *level)
 static bool search_level(Searcher *searcher, int moves, Entry *entries, size_t count)
 {
     _Static_assert(sizeof(Sketch) <= sizeof(Entry), "a sketch takes the room of an entry");
-    Level level = {moves, entries, count, (Sketch *)(entries + count), entries + count + searcher->chunk};
+    Level level = {moves, entries, count, (Sketch *)(entries + count),
+                   entries + count + searcher->chunk};
     if (moves < searcher->deepest)
         return search_inner_level(searcher, &level);
     if (moves == searcher->search->depth - 2)
@@ -305,10 +318,13 @@ static bool search_levels(const MirrorSearch *search, Error *error)
     for (int moves = 0; moves <= search->depth; moves++)
         searcher->parents[moves] = 1;
     /* A level has room for two chunks at least. */
-    searcher->chunk = search->memory_size < 4 * mirror_least_memory(search->depth) ? SMALLEST_CHUNK : 4 * SMALLEST_CHUNK;
+    searcher->chunk = search->memory_size < 4 * mirror_least_memory(search->depth)
+                          ? SMALLEST_CHUNK
+                          : 4 * SMALLEST_CHUNK;
     circuit_start(&searcher->circuit);
     sketcher_start(&searcher->sketcher, &searcher->circuit);
-    last_move_start(&searcher->last_move, &searcher->circuit, tally_of_move(searcher, search->depth));
+    last_move_start(&searcher->last_move, &searcher->circuit,
+                    tally_of_move(searcher, search->depth));
 
     Entry *root = (Entry *)search->memory + 2 * (sizeof *searcher / 64 + 1);
     *root = (Entry){{key_from_position(&search->root)}, 1};

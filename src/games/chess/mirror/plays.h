@@ -270,7 +270,7 @@ ALWAYS_INLINE unsigned mirrored_count(const Plays *plays)
     int count = popcount(plays->king);
     for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
         count += popcount(plays->pawns[move]);
-    #pragma GCC unroll 7
+#pragma GCC unroll 7
     for (int i = 0; i < USUAL_PIECES; i++)
         count += popcount(plays->pieces[i].targets);
     for (int i = USUAL_PIECES; i < plays->piece_count; i++)

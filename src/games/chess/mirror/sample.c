@@ -48,12 +48,12 @@ static Level search_whole(const Level *level, size_t size)
     return (Level){keys, distinct < size ? distinct : size, (double)distinct};
 }
 
-/* Nearly any man who has left the root's squares may have moved last, and by more routes where
- * there were moves to spare. */
+/* Fitted to the positions from the usual start. A piece that has moved has mostly needed a pawn to
+ * move first, so that pawn's move was not the last. */
 static double guess_parents(MirrorKey root, MirrorKey key, int moves)
 {
-    int moved = popcount(key_occupied(key ^ root) & key_occupied(key));
-    return fmax(1, 0.7 * moved + 0.2 * moves);
+    int moved_pieces = popcount(key_occupied(key ^ root) & (key[STRAIGHT] | key[DIAGONAL]));
+    return fmax(1, 0.3 + 0.68 * moves - 0.25 * moved_pieces);
 }
 
 /* Keeps a child each time that the children's positions add up to another `step`, unless that is 0.
@@ -94,8 +94,8 @@ static Specimen specimen_of(MirrorKey key, int moves, double positions)
 {
     MirrorKey children[MOST_CHILDREN];
     return (Specimen){positions, (uint16_t)planes_home_set(planes_of(&key)),
-                      (uint16_t)find_children(key, children), (uint8_t)planes_castling(planes_of(&key)),
-                      (uint8_t)moves};
+                      (uint16_t)find_children(key, children),
+                      (uint8_t)planes_castling(planes_of(&key)), (uint8_t)moves};
 }
 
 MirrorSample mirror_sample(const Position *root, int last, size_t size)

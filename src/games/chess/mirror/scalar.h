@@ -2,7 +2,6 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SCALAR_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SCALAR_H
 
-
 #include "games/chess/mirror/tally.h"
 
 /* There is no circuit, and so nothing is sketched. */

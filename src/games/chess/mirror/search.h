@@ -17,7 +17,7 @@ typedef struct {
     Position root; /* one that mirror_check_start accepts */
     int depth, split;
     PositionClass class;
-    bool merge; /* transpositions */
+    bool merge;      /* transpositions */
     bool unsketched; /* for MIRROR_MIXED, which sets it */
 
     void *memory; /* the caller's, aligned to 64 bytes; it need not be zeroed */
@@ -35,7 +35,13 @@ static inline size_t mirror_least_memory(int depth)
 
 /* MIRROR_MIXED is the fastest kernel, but finds the last move but one by scalar code. So it checks
  * the last move of a search that is one move shorter. */
-typedef enum { MIRROR_AVX512, MIRROR_AVX2, MIRROR_PORTABLE, MIRROR_MIXED, MIRROR_REFERENCE } MirrorKernel;
+typedef enum {
+    MIRROR_AVX512,
+    MIRROR_AVX2,
+    MIRROR_PORTABLE,
+    MIRROR_MIXED,
+    MIRROR_REFERENCE
+} MirrorKernel;
 
 MirrorKernel mirror_fastest_kernel(void);
 

@@ -1,7 +1,8 @@
 /* The table that merges the positions of one level, on their whole keys, and adds their weights.
  *
  * Every insert misses the cache, so each one's cache line is asked for well ahead. A line holds two
- * entries. An insert that finds both taken waits for the next brood, and then tries the next line. */
+ * entries. An insert that finds both taken waits for the next brood, and then tries the next line.
+ */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 
@@ -45,7 +46,8 @@ ALWAYS_INLINE bool is_free(const Entry *slot)
 
 ALWAYS_INLINE bool holds_another(const Entry *slot, const uint64_t key[2])
 {
-    return ((slot->halves[0] ^ key[0]) | (slot->halves[1] ^ key[1])) & only_if(!is_free(slot), ~0ULL);
+    return ((slot->halves[0] ^ key[0]) | (slot->halves[1] ^ key[1])) &
+           only_if(!is_free(slot), ~0ULL);
 }
 
 /* Returns 1 if it took a free slot. */
@@ -73,7 +75,8 @@ static void table_retry(Table *table)
     size_t count = table->waiting_count, added = 0;
     table->waiting_count = 0;
     for (size_t i = 0; i < count; i++)
-        added += table_insert(table, table->awaited[i], &table->waiting[i].key, table->waiting[i].weight);
+        added += table_insert(table, table->awaited[i], &table->waiting[i].key,
+                              table->waiting[i].weight);
     table->count += added;
 }
 
@@ -94,7 +97,8 @@ static __attribute__((noinline)) void table_add(Table *table, const Brood *brood
     while (table->waiting_count + count > MOST_WAITING);
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(lines[i + LOOK_AHEAD], 1);
-        added += table_insert(table, lines[i], &brood->keys[i], parents[brood->parent_of[i]].weight);
+        added +=
+            table_insert(table, lines[i], &brood->keys[i], parents[brood->parent_of[i]].weight);
     }
     table->count += added;
 }

@@ -36,7 +36,7 @@ static void tally_position(Tally tally, MirrorKey key, Count weight)
 
 /* Adds the plays of each child of a position; returns the number of children. */
 static size_t tally_children(Tally tally, MirrorKey key, const Symmetric *position,
-                           const Plays *plays, Count weight)
+                             const Plays *plays, Count weight)
 {
     MirrorKey children[MOST_CHILDREN];
     size_t count = write_children(key, position, plays, children);

@@ -7,7 +7,8 @@
 #include "games/chess/mirror/sliced/lanes.h"
 #include "games/chess/mirror/sliced/ordinary.h"
 
-/* Arrays by square are read side by side. With a spare entry each, they use different cache sets. */
+/* Arrays by square are read side by side. With a spare entry each, they use different cache sets.
+ */
 enum { BOARD = 64 + 1, HALF = 32 + 1 };
 
 /* White's men. Black has a man on a square where White has that man on its reflection. */

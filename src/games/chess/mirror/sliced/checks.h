@@ -17,13 +17,13 @@ typedef struct {
     const SlicedBoard *board;
     const KingLines *lines;
     Reach *reach;
-    Lanes *promotions; /* by the new piece from the knight on, then by file */
+    Lanes *promotions;         /* by the new piece from the knight on, then by file */
     Lanes flights[DIRECTIONS]; /* open, unless the queen holds them */
-    Lanes suspects; /* lanes that may have a mate */
+    Lanes suspects;            /* lanes that may have a mate */
 } Checks;
 
-/* The lanes in which a black bishop, or else a rook, reaches a square. Moves that check have already
- * been taken out of some of the reach, which only loses defenders. */
+/* The lanes in which a black bishop, or else a rook, reaches a square. Moves that check have
+ * already been taken out of some of the reach, which only loses defenders. */
 ALWAYS_INLINE Lanes slider_defends(const Reach *reach, bool diagonal, Square square)
 {
     Square image = mirror_square(square);
@@ -57,7 +57,8 @@ ALWAYS_INLINE Lanes can_flee(const Checks *checks, Square black_king, Piece piec
                              bool queen_moved)
 {
     Lanes lanes = NO_LANES;
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+    {
         Square flight = held_square(black_king, direction);
         if (flight != NO_SQUARE && !is_aimed(piece, square, flight))
             lanes |= checks->flights[direction] &
@@ -116,7 +117,8 @@ ALWAYS_INLINE void remove_ray_checks(Checks *checks, Square black_king, int dire
             (bishops & ~can_flee(checks, black_king, BISHOP, square, false));
         if (i == 0)
             unanswered &= lines->holds[direction].twice;
-        /* A man who is captured here seems to reach the squares before him, if he slides that way. */
+        /* A man who is captured here seems to reach the squares before him, if he slides that way.
+         */
         Lanes no_slider = empty_at(board, square) | board->pawn[image] | board->knight[image] |
                           slider_at(board, direction + 1, image);
         Lanes defended = can_take(checks, square) | other_blocks | (slider_blocks & no_slider);
@@ -159,7 +161,8 @@ ALWAYS_INLINE void remove_knight_checks(Checks *checks, Square black_king)
         Lanes undefended = ~can_take(checks, square);
         Lanes knights = reach->knight_once[square] & ~checks->board->own[square];
         Lanes pawns = remove_promotions(checks, KNIGHT, square, ALL_LANES);
-        checks->suspects |= ~can_flee(checks, black_king, KNIGHT, square, false) & ((knights & (undefended | lines->piece_may_pin)) |
+        checks->suspects |= ~can_flee(checks, black_king, KNIGHT, square, false) &
+                            ((knights & (undefended | lines->piece_may_pin)) |
                              (pawns & (undefended | lines->may_pin)));
         reach->knight_once[square] = reach->knight_twice[square] = NO_LANES;
     }
@@ -175,9 +178,11 @@ ALWAYS_INLINE void remove_pawn_checks(Checks *checks, Square black_king)
             continue;
         /* A pawn that captures is one of the square's holders; one that advances is not. */
         const Hold *hold = &checks->lines->holds[direction];
-        Lanes protected = hold->twice | ((hold->other | hold->queen) & empty_at(checks->board, square));
+        Lanes protected =
+            hold->twice | ((hold->other | hold->queen) & empty_at(checks->board, square));
         checks->suspects |= reach->pawn_once[square] & protected &
-                            ~can_flee(checks, black_king, BISHOP, square, false) & (~can_take(checks, square) | checks->lines->may_pin);
+                            ~can_flee(checks, black_king, BISHOP, square, false) &
+                            (~can_take(checks, square) | checks->lines->may_pin);
         reach->pawn_once[square] = reach->pawn_twice[square] = NO_LANES;
     }
 }

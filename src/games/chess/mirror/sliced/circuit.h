@@ -31,8 +31,10 @@ ALWAYS_INLINE void split_promotions(Circuit *circuit, Square king)
 {
     for (int file = 0; file < 8; file++) {
         Lanes lanes = circuit->reach.pawn_once[56 + file];
-        circuit->lines.irregular |= rank_of(king) == 2 ? lanes : circuit->reach.pawn_twice[56 + file];
-        UNROLLED for (int piece = 0; piece < 4; piece++) circuit->promotions[8 * piece + file] = lanes;
+        circuit->lines.irregular |=
+            rank_of(king) == 2 ? lanes : circuit->reach.pawn_twice[56 + file];
+        UNROLLED for (int piece = 0; piece < 4; piece++) circuit->promotions[8 * piece + file] =
+            lanes;
         circuit->reach.pawn_once[56 + file] = NO_LANES;
     }
 }
@@ -40,11 +42,13 @@ ALWAYS_INLINE void split_promotions(Circuit *circuit, Square king)
 /* Settles what depends on the kings, after the reach is known. Returns the suspects of mate. */
 ALWAYS_INLINE Lanes finish_moves(Circuit *circuit, Square king)
 {
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) restore_pinned(
-        &circuit->board, &circuit->lines.rays[direction], &circuit->reach, mirror_square(king), direction);
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+        restore_pinned(&circuit->board, &circuit->lines.rays[direction], &circuit->reach,
+                       mirror_square(king), direction);
     find_king_moves(&circuit->board, &circuit->lines, &circuit->reach, king, circuit->king_moves);
     split_promotions(circuit, king);
-    return remove_checks(&circuit->board, &circuit->lines, &circuit->reach, circuit->promotions, king);
+    return remove_checks(&circuit->board, &circuit->lines, &circuit->reach, circuit->promotions,
+                         king);
 }
 
 static __attribute__((noinline)) void find_reach(Circuit *circuit)
@@ -63,10 +67,10 @@ ALWAYS_INLINE Lanes find_moves(Circuit *circuit, Square king)
 }
 
 /* A function apiece compiles much faster than one with twelve cases. */
-#define FIND_MOVES_WITH_KING(name, square) \
-    static Lanes name(Circuit *circuit) \
-    { \
-        return find_moves(circuit, square); \
+#define FIND_MOVES_WITH_KING(name, square)                                                         \
+    static Lanes name(Circuit *circuit)                                                            \
+    {                                                                                              \
+        return find_moves(circuit, square);                                                        \
     }
 
 FIND_MOVES_WITH_KING(king_on_e1, E1)
@@ -84,7 +88,8 @@ FIND_MOVES_WITH_KING(king_on_h3, H1 + 16)
 
 /* Takes LANE_COUNT ordinary positions with their king on this square. Returns the lanes that scalar
  * code must take instead: those that the circuit cannot count, and those that may have a mate. */
-static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const MirrorKey *keys, Square king)
+static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const MirrorKey *keys,
+                                                   Square king)
 {
     static Lanes (*const by_king[3][4])(Circuit *) = {
         {king_on_e1, king_on_f1, king_on_g1, king_on_h1},
@@ -122,10 +127,11 @@ static inline LaneNumbers circuit_count(const Circuit *circuit)
         moves_to(circuit, square + 32, far);
         far[6] = circuit->promotions[square];
         far[7] = NO_LANES;
-        add_carry(&sum, 4, add_bits(&sum.bits[3], add_eight_sets(&sum, near), add_eight_sets(&far_sum, far)));
+        add_carry(
+            &sum, 4,
+            add_bits(&sum.bits[3], add_eight_sets(&sum, near), add_eight_sets(&far_sum, far)));
     }
-    UNROLLED for (int place = 0; place < 3; place++)
-        add_carry(&sum, place, far_sum.bits[place]);
+    UNROLLED for (int place = 0; place < 3; place++) add_carry(&sum, place, far_sum.bits[place]);
     return sum;
 }
 

@@ -87,7 +87,8 @@ ALWAYS_INLINE Lanes aimed_from(const SlicedBoard *board, const Lanes men[64], Sq
                                int direction)
 {
     Lanes aimed = NO_LANES;
-    UNROLLED for (int i = ray_length(square, direction); i > 0; i--) {
+    UNROLLED for (int i = ray_length(square, direction); i > 0; i--)
+    {
         Square from = square + i * direction_step(direction);
         aimed = (aimed & ~board->own[mirror_square(from)]) | men[from];
     }
@@ -98,14 +99,14 @@ ALWAYS_INLINE Lanes aimed_from(const SlicedBoard *board, const Lanes men[64], Sq
 ALWAYS_INLINE Hold find_hold(const SlicedBoard *board, const KingLines *lines, Square square)
 {
     Hold hold = {0};
-    UNROLLED for (int leap = 0; leap < 8; leap++)
-        if (knight_leap(square, leap) != NO_SQUARE)
-            add_man(&hold.other, &hold.twice, board->knight[knight_leap(square, leap)]);
+    UNROLLED for (int leap = 0; leap < 8; leap++) if (knight_leap(square, leap) != NO_SQUARE)
+        add_man(&hold.other, &hold.twice, board->knight[knight_leap(square, leap)]);
     add_man(&hold.other, &hold.twice, pawn_attacking(board, square, -1));
     add_man(&hold.other, &hold.twice, pawn_attacking(board, square, 1));
     hold.sure = hold.other | lines->crossing[square];
 
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+    {
         hold.queen |= aimed_from(board, board->queen, square, direction);
         if (direction % 2)
             hold.bishop |= aimed_from(board, board->bishop, square, direction);
@@ -113,7 +114,8 @@ ALWAYS_INLINE Hold find_hold(const SlicedBoard *board, const KingLines *lines, S
     add_man(&hold.other, &hold.twice, hold.bishop);
 
     Lanes unbarred = ALL_LANES;
-    UNROLLED for (Square from = square - 8; from >= 0; from -= 8) {
+    UNROLLED for (Square from = square - 8; from >= 0; from -= 8)
+    {
         if (from < 32)
             add_man(&hold.other, &hold.twice, unbarred & board->rook[from]);
         unbarred &= ~board->own[mirror_square(from)];

@@ -29,7 +29,7 @@ typedef uint64_t Lanes __attribute__((vector_size(LANE_BYTES)));
 
 /* AVX-512 does any function of three vectors in one instruction, which compilers often miss. */
 #if LANE_BYTES == 64 && defined(__AVX512F__)
-#define OF_THREE(table, a, b, c, plainly) \
+#define OF_THREE(table, a, b, c, plainly)                                                          \
     (Lanes) _mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table)
 #else
 #define OF_THREE(table, a, b, c, plainly) (plainly)
@@ -90,21 +90,19 @@ ALWAYS_INLINE void transpose_bits(Lanes rows[8])
     UNROLLED for (int gap = 4; gap; gap /= 2) UNROLLED for (int i = 0; i < 8; i++) if (!(i & gap))
     {
         Lanes lower = NO_LANES | UINT64_MAX / (((uint64_t)1 << gap) + 1);
-                Lanes a = rows[i], b = rows[i + gap];
-                rows[i] = choose(lower, a, b << gap);
-                rows[i + gap] = choose(lower, a >> gap, b);
-            }
+        Lanes a = rows[i], b = rows[i + gap];
+        rows[i] = choose(lower, a, b << gap);
+        rows[i + gap] = choose(lower, a >> gap, b);
+    }
 }
 
 ALWAYS_INLINE void transpose_each_byte(Lanes slices[128])
 {
     for (Lanes *byte = slices; byte < slices + 128; byte += 8) {
         Lanes rows[8];
-        UNROLLED for (int i = 0; i < 8; i++)
-            rows[i] = byte[i];
+        UNROLLED for (int i = 0; i < 8; i++) rows[i] = byte[i];
         transpose_bits(rows);
-        UNROLLED for (int i = 0; i < 8; i++)
-            byte[i] = rows[i];
+        UNROLLED for (int i = 0; i < 8; i++) byte[i] = rows[i];
     }
 }
 
@@ -116,8 +114,7 @@ ALWAYS_INLINE void slice_keys(const MirrorKey *keys, Lanes slices[128])
         UNROLLED for (int i = 0; i < 16; i++)
             memcpy(&rows[i], keys + (16 * part + i) * BLOCKS, sizeof(Lanes));
         transpose_bytes(rows);
-        UNROLLED for (int i = 0; i < 16; i++)
-            slices[8 * i + part] = rows[i];
+        UNROLLED for (int i = 0; i < 16; i++) slices[8 * i + part] = rows[i];
     }
     transpose_each_byte(slices);
 }
@@ -128,8 +125,7 @@ static inline void join_slices(Lanes slices[128], KeyHalves *joined)
     transpose_each_byte(slices);
     for (int part = 0; part < 8; part++) {
         Lanes rows[16];
-        UNROLLED for (int i = 0; i < 16; i++)
-            rows[i] = slices[8 * i + part];
+        UNROLLED for (int i = 0; i < 16; i++) rows[i] = slices[8 * i + part];
         transpose_bytes(rows);
         UNROLLED for (int i = 0; i < 16; i++)
             memcpy(joined + (16 * part + i) * BLOCKS, &rows[i], sizeof(Lanes));
@@ -163,7 +159,8 @@ ALWAYS_INLINE Lanes add_eight_sets(LaneNumbers *numbers, const Lanes sets[8])
 
 ALWAYS_INLINE void add_carry(LaneNumbers *numbers, int place, Lanes carry)
 {
-    UNROLLED for (; place < 8; place++) {
+    UNROLLED for (; place < 8; place++)
+    {
         Lanes old = numbers->bits[place];
         numbers->bits[place] ^= carry;
         carry &= old;

@@ -22,8 +22,9 @@ ALWAYS_INLINE bool has_ordinary_men(const Symmetric *position)
     Bitboard queens = position->diagonal & position->straight;
     Bitboard rooks = position->straight & ~queens, bishops = position->diagonal & ~queens;
     Bitboard extra = ((rooks | bit(position->king)) & ~NEAR_HALF) | all_but_first(queens) |
-                     all_but_first(bishops & LIGHT_SQUARES) | all_but_first(bishops & ~LIGHT_SQUARES) |
-                     all_but_first(all_but_first(rooks)) | all_but_first(all_but_first(position->knights));
+                     all_but_first(bishops & LIGHT_SQUARES) |
+                     all_but_first(bishops & ~LIGHT_SQUARES) | all_but_first(all_but_first(rooks)) |
+                     all_but_first(all_but_first(position->knights));
     return !extra;
 }
 

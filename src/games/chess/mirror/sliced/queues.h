@@ -44,7 +44,8 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     for (int word = 0; word < LANE_WORDS; word++)
         for (uint64_t lanes = scalar[word]; lanes;) {
             int index = key_of_lane(word, pop_square(&lanes));
-            last->leftovers[last->leftover_count++] = (Entry){{queue->keys[index]}, queue->weights[index]};
+            last->leftovers[last->leftover_count++] =
+                (Entry){{queue->keys[index]}, queue->weights[index]};
         }
     if (last->leftover_count >= LEFTOVER_BATCH)
         count_leftovers(last);
@@ -82,8 +83,9 @@ static void last_move_add(LastMove *last, MirrorKey key, Count weight)
 }
 
 /* For a position with ordinary men. Returns the number of children. */
-ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key, const Symmetric *position,
-                                            const Plays *plays, uint32_t weight)
+ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key,
+                                            const Symmetric *position, const Plays *plays,
+                                            uint32_t weight)
 {
     key = key_settled(key, position);
     Queue *queue = &last->queues[position->king];
@@ -108,8 +110,9 @@ ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key, const
 }
 
 /* Returns the number of children. */
-ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key, const Symmetric *position,
-                                            const Plays *plays, Count weight)
+ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key,
+                                            const Symmetric *position, const Plays *plays,
+                                            Count weight)
 {
     if (weight > UINT32_MAX || !has_ordinary_men(position))
         return tally_children(last->tally, key, position, plays, weight);

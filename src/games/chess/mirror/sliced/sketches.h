@@ -40,17 +40,18 @@ static inline void slice_sliders(const Circuit *circuit, int flip, Lanes slices[
     }
 }
 
-static inline void slice_others(const Circuit *circuit, Square king, Lanes scalar, Lanes slices[128])
+static inline void slice_others(const Circuit *circuit, Square king, Lanes scalar,
+                                Lanes slices[128])
 {
     const SlicedBoard *board = &circuit->board;
     int flip = flip_for(king);
     for (Square square = 0; square < 64; square++) {
-        
+
         Lanes unlifted = board->queen[square] | board->bishop[square] | board->knight[square] |
                          board->pawn[square] | (square < 32 ? board->rook[square] : NO_LANES);
         slices[square ^ flip] = circuit->reach.pawn_once[square];
         slices[64 + (square ^ flip)] = board->own[square] & ~unlifted;
-        }
+    }
     for (int i = 0; i < 32; i++)
         scalar |= circuit->promotions[i];
     slices[A1] = ~scalar;
@@ -65,7 +66,8 @@ static inline void slice_others(const Circuit *circuit, Square king, Lanes scala
     }
 }
 
-static __attribute__((noinline)) void sketch_queue(Sketcher *sketcher, Square king, Sketch *sketches)
+static __attribute__((noinline)) void sketch_queue(Sketcher *sketcher, Square king,
+                                                   Sketch *sketches)
 {
     SketchQueue *queue = &sketcher->queues[king];
     for (size_t i = queue->count; i < LANE_COUNT; i++)
@@ -131,7 +133,8 @@ ALWAYS_INLINE bool sketch_complete(const Sketch *sketch, const Symmetric *positi
     __builtin_prefetch((const char *)sketch + 8 * sizeof *sketch);
     Bitboard white = position->white, black = position->occupied & ~white;
     Bitboard steps = sketch->others[0], pinned = sketch->others[1] & white;
-    if (__builtin_expect(!(steps & bit(A1)) || pawn_attacks_up(position->pawns & pinned) & black, 0))
+    if (__builtin_expect(!(steps & bit(A1)) || pawn_attacks_up(position->pawns & pinned) & black,
+                         0))
         return false;
     pawn_targets(position, position->pawns, plays->pawns);
     for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)

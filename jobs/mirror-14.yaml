@@ -1,0 +1,6 @@
+# Move 14 of mirror chess (OEIS A136257), cut finely enough for 1,024 cores. For fewer, drop `units`:
+# coarser units share fewer ancestors. The kernel `mixed` counts move 13 again by scalar code.
+kind: mirror
+depth: 14
+units: 4096
+kernel: mixed
