@@ -10,6 +10,16 @@
 
 static atomic_int caught;
 static StopFlag raised;
+static bool under_nohup;
+
+static void look_for_nohup(void)
+{
+    struct sigaction hangup;
+    under_nohup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
+}
+
+/* Runs before the shared libraries start, since UCX, which an MPI may link, then takes SIGHUP. */
+__attribute__((section(".preinit_array"), used)) static void (*const first)(void) = look_for_nohup;
 
 static void note_signal(int number)
 {
@@ -32,9 +42,7 @@ void stopping_catch_interrupts(bool catch)
 {
     handle(SIGINT, catch ? note_signal : SIG_DFL, (int)SA_RESETHAND);
     handle(SIGTERM, catch ? note_signal : SIG_DFL, 0);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        handle(SIGHUP, catch ? note_signal : SIG_DFL, 0);
+    handle(SIGHUP, under_nohup ? SIG_IGN : catch ? note_signal : SIG_DFL, 0);
 }
 
 int stopping_signal(void)
