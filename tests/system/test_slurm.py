@@ -79,7 +79,7 @@ class User:
 
     def signal_rank(self, rank, name):
         for pid in self.run("pgrep", "--full", f"^{PROGRAM} run {self.folder}/").stdout.split():
-            environment = self.run("cat", f"/proc/{pid}/environ").stdout
+            environment = self.run("cat", f"/proc/{pid}/environ", status=None).stdout
             if f"PMIX_RANK={rank}" in environment.split("\0"):
                 self.run("kill", f"-{name}", pid)
 
