@@ -10,7 +10,7 @@
 
 /* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
 static const double POSITION_SECONDS = 1.7e-7, LAST_MOVE_SECONDS = 8e-9, UNIT_SECONDS = 2e-4;
-static const double LONGEST_UNIT = 60, LEAST_PROGRESS = 0.9;
+static const double LONGEST_UNIT = 45, LEAST_PROGRESS = 0.9;
 
 enum {
     BYTES_A_POSITION = 50,
@@ -165,7 +165,7 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
  * ten, and 18 seconds of a job of an hour. */
 static double target_for(double seconds)
 {
-    return fmax(fmin(0.3 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
+    return fmax(fmin(0.6 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
 }
 
 bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Error *error)

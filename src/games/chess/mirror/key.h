@@ -57,6 +57,18 @@ extern __attribute__((visibility("hidden"))) KeyTables key_tables;
 
 MirrorKey key_from_position(const Position *position);
 
+/* Takes the first square out of a set; 64 if there is none. */
+ALWAYS_INLINE size_t pop_square_or_64(Bitboard *set)
+{
+#ifdef __BMI__
+    size_t square = __builtin_ia32_tzcnt_u64(*set);
+#else
+    size_t square = *set ? (size_t)first_square(*set) : 64;
+#endif
+    *set &= *set - 1;
+    return square;
+}
+
 /* The plane's squares, each in the half where its man stands. */
 ALWAYS_INLINE Bitboard unfold(uint32_t plane, uint32_t far)
 {

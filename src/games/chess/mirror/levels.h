@@ -91,6 +91,24 @@ static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher,
     visit_inner(searcher, moves, brood, parent, &position, &plays);
 }
 
+/* Most ancestors have no move to spare, and only pawns to move off their home squares. Where those
+ * pawns can neither capture nor be captured, their pushes are all the children that are wanted. */
+ALWAYS_INLINE bool only_pushes(const MirrorSearch *search, int moves, Brood *brood, uint32_t parent,
+                               const Sketch *sketch, const Symmetric *position)
+{
+    const MirrorKey *key = &brood->parents[parent].key;
+    Bitboard wrong = (planes_home_set(planes_of(key)) ^ search->class.home) & search->class.watched;
+    Bitboard pushes;
+    if (moves >= search->split || popcount(wrong & RANK(2)) != search->split - moves ||
+        !sketch_pushes(sketch, position, wrong, &pushes))
+        return false;
+    MirrorKey *children = brood->keys + brood->count;
+    MirrorKey *end = write_pawns(*key, PUSH, pushes & RANK(3), 2, children);
+    end = write_pawns(*key, DOUBLE_PUSH, pushes & RANK(4), 2, end);
+    brood_extend(brood, (size_t)(end - children), parent);
+    return true;
+}
+
 /* Visits the brood's parents from *next on, until it is full, and keeps the wanted children. */
 static __attribute__((noinline)) void breed(Searcher *searcher, int moves, Brood *brood,
                                             const Sketch *sketches, uint32_t *next, size_t count)
@@ -99,6 +117,8 @@ static __attribute__((noinline)) void breed(Searcher *searcher, int moves, Brood
     for (brood->count = 0; parent < count && brood->count < FULL_BROOD; parent++) {
         Symmetric position = key_decode(brood->parents[parent].key);
         Plays plays;
+        if (only_pushes(searcher->search, moves, brood, parent, &sketches[parent], &position))
+            continue;
         if (sketch_complete(&sketches[parent], &position, &plays))
             visit_inner(searcher, moves, brood, parent, &position, &plays);
         else

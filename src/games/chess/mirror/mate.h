@@ -130,6 +130,32 @@ static bool check_mates(const Symmetric *position, Step step)
     return !any_saves(&board, takers, step.to - 8, bit(step.to));
 }
 
+ALWAYS_INLINE Piece piece_on(const Symmetric *position, Square square)
+{
+    bool diagonal = position->diagonal >> square & 1, straight = position->straight >> square & 1;
+    return KNIGHT + diagonal * (BISHOP - KNIGHT) + straight * (ROOK - KNIGHT);
+}
+
+/* The number of mates by a direct check of a piece that moves to a square. */
+ALWAYS_INLINE unsigned mates_on(const Symmetric *position, Square to)
+{
+    const SquareLines *view = &square_lines[mirror_square(position->king)];
+    Bitboard checkers = only_if(view->knight >> to & 1, position->knights) |
+                        only_if(view->bishop >> to & 1, position->diagonal) |
+                        only_if(view->rook >> to & 1, position->straight);
+    Army white = {0, position->knights, position->diagonal, position->straight, position->king};
+    unsigned mates = 0;
+    for (Bitboard men = checkers & piece_attackers(&white, to, position->occupied); men;) {
+        Square from = pop_square(&men);
+        Step step = {from, to, piece_on(position, from), 0};
+        Board board = board_after_white(position, step);
+        mates += !attackers(&board.black, BLACK, position->king, board.occupied) &&
+                 !(squares_between[board.black.king][to] & board.occupied) &&
+                 check_mates(position, step);
+    }
+    return mates;
+}
+
 typedef enum { NO_PLAY, MIRRORED, MATES } Outcome;
 
 static Outcome step_outcome(const Symmetric *position, Step step)

@@ -59,18 +59,6 @@ ALWAYS_INLINE MirrorKey *write_steps(MirrorKey key, Piece piece, Bitboard target
 
 #else
 
-/* Takes the first square out of a set; 64 if there is none. */
-ALWAYS_INLINE size_t pop_square_or_64(Bitboard *set)
-{
-#ifdef __BMI__
-    size_t square = __builtin_ia32_tzcnt_u64(*set);
-#else
-    size_t square = *set ? (size_t)first_square(*set) : 64;
-#endif
-    *set &= *set - 1;
-    return square;
-}
-
 /* `advance` is how far behind each target its man stands, or 0 if `key` is already without him. */
 ALWAYS_INLINE MirrorKey *write_steps(MirrorKey key, Piece piece, Bitboard targets, int advance,
                                      int stride, MirrorKey *out)

@@ -13,13 +13,28 @@
 
 #include "games/chess/mirror/sliced/king.h"
 
+/* The lanes that may have a mate. Mostly only one square is in question, and a piece moves to it. */
+typedef struct {
+    Lanes once;      /* by a piece's move to `square` */
+    Lanes square[6]; /* its number, lowest bit first */
+    Lanes otherwise; /* on a second square, or by a pawn */
+} Suspects;
+
+ALWAYS_INLINE void suspect_square(Suspects *suspects, Square square, Lanes lanes)
+{
+    add_man(&suspects->once, &suspects->otherwise, lanes);
+    UNROLLED for (int i = 0; i < 6; i++)
+        if (square >> i & 1)
+            suspects->square[i] |= lanes;
+}
+
 typedef struct {
     const SlicedBoard *board;
     const KingLines *lines;
     Reach *reach;
     Lanes *promotions;         /* by the new piece from the knight on, then by file */
     Lanes flights[DIRECTIONS]; /* open, unless the queen holds them */
-    Lanes suspects;            /* lanes that may have a mate */
+    Suspects suspects;
 } Checks;
 
 /* The lanes in which a black bishop, or else a rook, reaches a square. Moves that check have
@@ -122,9 +137,8 @@ ALWAYS_INLINE void remove_ray_checks(Checks *checks, Square black_king, int dire
         Lanes no_slider = empty_at(board, square) | board->pawn[image] | board->knight[image] |
                           slider_at(board, direction + 1, image);
         Lanes defended = can_take(checks, square) | other_blocks | (slider_blocks & no_slider);
-        checks->suspects |=
-            (unanswered & open & ~board->own[square] & (~defended | lines->piece_may_pin)) |
-            (pawns & (~defended | lines->may_pin));
+        suspect_square(&checks->suspects, square, unanswered & open & ~board->own[square] & (~defended | lines->piece_may_pin));
+        checks->suspects.otherwise |= pawns & (~defended | lines->may_pin);
         slider_blocks |= reach->queen[image] | slider_defends(reach, diagonal, square);
         other_blocks |= slider_defends(reach, !diagonal, square) | reach->knight_once[image] |
                         pawn_advancing(board, image);
@@ -161,9 +175,9 @@ ALWAYS_INLINE void remove_knight_checks(Checks *checks, Square black_king)
         Lanes undefended = ~can_take(checks, square);
         Lanes knights = reach->knight_once[square] & ~checks->board->own[square];
         Lanes pawns = remove_promotions(checks, KNIGHT, square, ALL_LANES);
-        checks->suspects |= ~can_flee(checks, black_king, KNIGHT, square, false) &
-                            ((knights & (undefended | lines->piece_may_pin)) |
-                             (pawns & (undefended | lines->may_pin)));
+        Lanes trapped = ~can_flee(checks, black_king, KNIGHT, square, false);
+        suspect_square(&checks->suspects, square, trapped & knights & (undefended | lines->piece_may_pin));
+        checks->suspects.otherwise |= trapped & pawns & (undefended | lines->may_pin);
         reach->knight_once[square] = reach->knight_twice[square] = NO_LANES;
     }
 }
@@ -180,20 +194,19 @@ ALWAYS_INLINE void remove_pawn_checks(Checks *checks, Square black_king)
         const Hold *hold = &checks->lines->holds[direction];
         Lanes protected =
             hold->twice | ((hold->other | hold->queen) & empty_at(checks->board, square));
-        checks->suspects |= reach->pawn_once[square] & protected &
+        checks->suspects.otherwise |= reach->pawn_once[square] & protected &
                             ~can_flee(checks, black_king, BISHOP, square, false) &
                             (~can_take(checks, square) | checks->lines->may_pin);
         reach->pawn_once[square] = reach->pawn_twice[square] = NO_LANES;
     }
 }
 
-/* Returns the lanes that may have a mate. */
-ALWAYS_INLINE Lanes remove_checks(const SlicedBoard *restrict board,
+ALWAYS_INLINE Suspects remove_checks(const SlicedBoard *restrict board,
                                   const KingLines *restrict lines, Reach *restrict reach,
                                   Lanes *restrict promotions, Square king)
 {
     Square black_king = mirror_square(king);
-    Checks checks = {board, lines, reach, promotions, .suspects = NO_LANES};
+    Checks checks = {board, lines, reach, promotions, .suspects = {.once = NO_LANES}};
     UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
     {
         Square flight = held_square(black_king, direction);

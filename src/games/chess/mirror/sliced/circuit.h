@@ -16,6 +16,7 @@ typedef struct {
     Reach reach;
     KingLines lines;
     Lanes promotions[32], king_moves[DIRECTIONS];
+    Suspects suspects;
 } Circuit;
 
 static inline void circuit_start(Circuit *circuit)
@@ -39,15 +40,15 @@ ALWAYS_INLINE void split_promotions(Circuit *circuit, Square king)
     }
 }
 
-/* Settles what depends on the kings, after the reach is known. Returns the suspects of mate. */
-ALWAYS_INLINE Lanes finish_moves(Circuit *circuit, Square king)
+/* Settles what depends on the kings, after the reach is known. */
+ALWAYS_INLINE void finish_moves(Circuit *circuit, Square king)
 {
     UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
         restore_pinned(&circuit->board, &circuit->lines.rays[direction], &circuit->reach,
                        mirror_square(king), direction);
     find_king_moves(&circuit->board, &circuit->lines, &circuit->reach, king, circuit->king_moves);
     split_promotions(circuit, king);
-    return remove_checks(&circuit->board, &circuit->lines, &circuit->reach, circuit->promotions,
+    circuit->suspects = remove_checks(&circuit->board, &circuit->lines, &circuit->reach, circuit->promotions,
                          king);
 }
 
@@ -62,8 +63,8 @@ ALWAYS_INLINE Lanes find_moves(Circuit *circuit, Square king)
 {
     survey_kings(&circuit->board, &circuit->lines, king);
     find_reach(circuit);
-    Lanes suspects = finish_moves(circuit, king);
-    return suspects | circuit->lines.irregular;
+    finish_moves(circuit, king);
+    return circuit->suspects.otherwise | circuit->lines.irregular;
 }
 
 /* A function apiece compiles much faster than one with twelve cases. */
@@ -87,7 +88,7 @@ FIND_MOVES_WITH_KING(king_on_g3, G1 + 16)
 FIND_MOVES_WITH_KING(king_on_h3, H1 + 16)
 
 /* Takes LANE_COUNT ordinary positions with their king on this square. Returns the lanes that scalar
- * code must take instead: those that the circuit cannot count, and those that may have a mate. */
+ * code must take instead. The others have no mate, unless on their suspected square. */
 static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const MirrorKey *keys,
                                                    Square king)
 {
@@ -98,6 +99,14 @@ static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const Mirro
     };
     board_load(&circuit->board, keys, king);
     return by_king[rank_of(king)][file_of(king ^ flip_for(king)) - 4](circuit);
+}
+
+ALWAYS_INLINE Square suspected_square(const Circuit *circuit, Square king, int word, int lane)
+{
+    Square square = 0;
+    UNROLLED for (int i = 0; i < 6; i++)
+        square |= (Square)(circuit->suspects.square[i][word] >> lane & 1) << i;
+    return square ^ flip_for(king);
 }
 
 /* A set for each man who may move to a square. */

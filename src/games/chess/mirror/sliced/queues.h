@@ -18,19 +18,30 @@ typedef struct {
 } Queue;
 
 typedef struct {
+    MirrorKey key;
+    uint32_t weight;
+    Square square; /* where it may have a mate, if the circuit has counted its other plays */
+} Leftover;
+
+typedef struct {
     Queue queues[KING_SQUARES];
     /* What the circuit leaves to scalar code, whose tables and branches are dear to warm up. */
-    Entry leftovers[LEFTOVER_BATCH + LANE_COUNT];
-    size_t leftover_count;
+    Leftover leftovers[2][LEFTOVER_BATCH + LANE_COUNT]; /* uncounted, and counted */
+    size_t leftover_count[2];
     Circuit *circuit;
     Tally tally;
 } LastMove;
 
 static __attribute__((noinline)) void count_leftovers(LastMove *last)
 {
-    for (size_t i = 0; i < last->leftover_count; i++)
-        tally_position(last->tally, last->leftovers[i].key, last->leftovers[i].weight);
-    last->leftover_count = 0;
+    for (const Leftover *one = last->leftovers[0]; last->leftover_count[0]; last->leftover_count[0]--, one++)
+        tally_position(last->tally, one->key, one->weight);
+    uint64_t mates = 0;
+    for (const Leftover *one = last->leftovers[1]; last->leftover_count[1]; last->leftover_count[1]--, one++) {
+        Symmetric position = key_decode(one->key);
+        mates += (uint64_t)one->weight * mates_on(&position, one->square);
+    }
+    tally_add(last->tally, 1, 0, mates);
 }
 
 /* Counts the first LANE_COUNT positions of a queue, and removes them. */
@@ -41,13 +52,15 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     LaneNumbers numbers = circuit_count(last->circuit);
     UNROLLED for (int i = 0; i < 8; i++) numbers.bits[i] &= ~scalar;
     tally_add(last->tally, 1, weigh_numbers(numbers, queue->weights), 0);
-    for (int word = 0; word < LANE_WORDS; word++)
-        for (uint64_t lanes = scalar[word]; lanes;) {
-            int index = key_of_lane(word, pop_square(&lanes));
-            last->leftovers[last->leftover_count++] =
-                (Entry){{queue->keys[index]}, queue->weights[index]};
-        }
-    if (last->leftover_count >= LEFTOVER_BATCH)
+    Lanes left = scalar | last->circuit->suspects.once;
+    uint16_t lanes[LANE_COUNT + 4];
+    for (size_t i = 0, count = list_lanes(left, lanes); i < count; i++) {
+        int word = lanes[i] / 64, lane = lanes[i] % 64, index = key_of_lane(word, lane);
+        bool counted = !(scalar[word] >> lane & 1);
+        last->leftovers[counted][last->leftover_count[counted]++] = (Leftover){
+            queue->keys[index], queue->weights[index], suspected_square(last->circuit, king, word, lane)};
+    }
+    if (last->leftover_count[0] + last->leftover_count[1] >= LEFTOVER_BATCH)
         count_leftovers(last);
 
     queue->count -= LANE_COUNT;
@@ -68,7 +81,7 @@ static void last_move_start(LastMove *last, Circuit *circuit, Tally tally)
 {
     last->circuit = circuit;
     last->tally = tally;
-    last->leftover_count = 0;
+    last->leftover_count[0] = last->leftover_count[1] = 0;
     for (Square king = 0; king < KING_SQUARES; king++)
         last->queues[king].count = 0;
 }

@@ -54,7 +54,7 @@ static inline void slice_others(const Circuit *circuit, Square king, Lanes scala
     }
     for (int i = 0; i < 32; i++)
         scalar |= circuit->promotions[i];
-    slices[A1] = ~scalar;
+    slices[A1] = ~(scalar | circuit->suspects.once);
     Square black_king = mirror_square(king ^ flip);
     for (int direction = 0; direction < DIRECTIONS; direction++)
         if (ray_length(black_king, direction))
@@ -125,6 +125,21 @@ ALWAYS_INLINE ManPlays first_knight(Bitboard knights, Bitboard open)
 {
     Square from = first_square(knights | bit(63));
     return (ManPlays){only_if(knights, knight_attacks(from) & open), from, KNIGHT};
+}
+
+/* Sets the targets of the pushes of some pawns on rank 2. False if a mirrored play might take one
+ * of them off his square in another way, or if a push might leave a capture en passant. */
+ALWAYS_INLINE bool sketch_pushes(const Sketch *sketch, const Symmetric *position, Bitboard pawns,
+                                 Bitboard *pushes)
+{
+    Bitboard steps = sketch->others[0], black = position->occupied & ~position->white;
+    Bitboard sideways = position->knights << 2 | position->knights >> 2;
+    Bitboard forwards = position->knights << 1 | position->knights >> 1;
+    Bitboard attacked = sketch->sliders[0] | sketch->sliders[1] | pawn_attacks_up(position->pawns) |
+                        sideways << 8 | sideways >> 8 | forwards << 16;
+    *pushes = steps & ~position->occupied & (pawns << 8 | (pawns << 8 & ~position->occupied) << 8);
+    return !((~steps & bit(A1)) | (pawn_attacks_up(pawns) & black) | (attacked & mirror_set(pawns)) |
+             (*pushes & pawn_attacks_up(position->pawns & RANK(5)) >> 16));
 }
 
 /* False if the plays must be found the long way. */
