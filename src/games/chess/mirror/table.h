@@ -10,7 +10,7 @@
 
 #include "games/chess/mirror/brood.h"
 
-enum { LOOK_AHEAD = 32, MOST_WAITING = 2 * LARGEST_BROOD };
+enum { LOOK_AHEAD = 96, MOST_WAITING = 2 * LARGEST_BROOD };
 
 /* Open addressing, in memory that the caller owns. A free slot is all zeros. */
 typedef struct {
