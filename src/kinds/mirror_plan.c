@@ -165,7 +165,7 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
  * ten, and 18 seconds of a job of an hour. */
 static double target_for(double seconds)
 {
-    return fmax(fmin(0.6 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
+    return fmax(fmin(0.5 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
 }
 
 bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Error *error)
