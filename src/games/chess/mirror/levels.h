@@ -239,14 +239,14 @@ static bool grow_table(Searcher *searcher, const Level *level, Table *table, siz
 }
 
 /* `expected` is a guess at the number of all the level's children. They have a few more parents
- * each than the level's positions had, so their table ends up under two thirds full. */
+ * each than the level's positions had, so their table ends up about half full. */
 static bool merge_brood(Searcher *searcher, const Level *level, NextLevel *next, const Brood *brood,
                         double expected)
 {
     Table *table = &next->table;
     if (table_is_full(table)) {
         size_t held = table_close(table, level->free);
-        size_t wanted = (size_t)(1.5 * expected / searcher->parents[level->moves]);
+        size_t wanted = (size_t)(1.75 * expected / searcher->parents[level->moves]);
         if (!grow_table(searcher, level, table, held,
                         wanted > 2 * table->slot_count ? wanted : 2 * table->slot_count)) {
             if (!search_level(searcher, level->moves + 1, level->free, held))

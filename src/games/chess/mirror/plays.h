@@ -132,21 +132,22 @@ ALWAYS_INLINE void find_piece_plays(Finder *finder, Piece piece, Bitboard pieces
     }
 }
 
-ALWAYS_INLINE void pawn_targets(const Symmetric *position, Bitboard pawns,
+ALWAYS_INLINE void pawn_targets(const Symmetric *position, Bitboard pawns, Bitboard allowed,
                                 Bitboard targets[PAWN_MOVE_COUNT])
 {
-    Bitboard empty = ~position->occupied, black = position->occupied & ~position->white;
-    targets[PUSH] = pawns << 8 & empty;
-    targets[DOUBLE_PUSH] = (targets[PUSH] & RANK(3)) << 8 & empty;
-    targets[TAKE_LEFT] = (pawns & ~FILE_A) << 7 & black;
-    targets[TAKE_RIGHT] = (pawns & ~FILE_H) << 9 & black;
+    Bitboard pushed = pawns << 8 & ~position->occupied;
+    Bitboard victims = position->occupied & ~position->white & allowed;
+    targets[PUSH] = pushed & allowed;
+    targets[DOUBLE_PUSH] = (pushed & RANK(3)) << 8 & ~position->occupied & allowed;
+    targets[TAKE_LEFT] = (pawns & ~FILE_A) << 7 & victims;
+    targets[TAKE_RIGHT] = (pawns & ~FILE_H) << 9 & victims;
 }
 
 /* A pawn that promotes or uncovers Black's king. */
 static void play_out_pawn(const Symmetric *position, Plays *plays, Square from)
 {
     Bitboard targets[PAWN_MOVE_COUNT];
-    pawn_targets(position, bit(from), targets);
+    pawn_targets(position, bit(from), ~0ULL, targets);
     if (RANK(7) & bit(from)) {
         Bitboard all = targets[PUSH] | targets[TAKE_LEFT] | targets[TAKE_RIGHT];
         for (Piece piece = KNIGHT; piece <= QUEEN; piece++)
@@ -165,7 +166,7 @@ ALWAYS_INLINE void find_pawn_plays(Finder *finder)
     Plays *plays = finder->plays;
     Bitboard special = position->pawns & (finder->discoverers | RANK(7));
     Bitboard pawns = position->pawns & ~special;
-    pawn_targets(position, pawns, plays->pawns);
+    pawn_targets(position, pawns, ~0ULL, plays->pawns);
     for (Bitboard pinned = pawns & finder->pinned; pinned;) {
         Square from = pop_square(&pinned);
         for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)

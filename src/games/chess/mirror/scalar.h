@@ -10,7 +10,8 @@ typedef char Circuit, Sketcher, Sketch;
 #define circuit_start(circuit) ((void)0)
 #define sketcher_start(sketcher, circuit) ((void)0)
 #define sketch_entries(sketcher, entries, count, sketches) ((void)(count))
-#define sketch_pushes(sketch, position, pawns, pushes) ((void)(sketch), (void)(position), *(pushes) = 0)
+#define sketch_pushes(sketch, position, pawns, pushes)                                             \
+    ((void)(sketch), (void)(position), *(pushes) = 0)
 #define sketch_complete(sketch, position, plays) ((void)(sketch), false)
 
 typedef Tally LastMove;

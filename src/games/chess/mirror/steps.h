@@ -34,26 +34,32 @@ ALWAYS_INLINE __m512i spread(__m512i list, uint32_t first)
     return _mm512_maskz_permutexvar_epi8(0x1111111111111111, (__m512i)(places + first), list);
 }
 
-/* `advance` is how far behind each target its man stands, or 0 if `key` is already without him. A
- * rotation ignores the 32 that marks the near half, where a shift gives nothing. */
+/* A rotation ignores the 32 that marks the near half, where a shift gives nothing. */
+ALWAYS_INLINE void write_four(MirrorKey key, Piece piece, Bitboard targets, int advance,
+                              uint32_t first, MirrorKey *out)
+{
+    const __m512i one = _mm512_set1_epi32(1);
+    const __m512i code = _mm512_broadcast_i32x4((__m128i)-key_code(piece));
+    __m512i left = _mm512_broadcast_i32x4((__m128i)key), to = spread(list_squares(targets), first);
+    if (advance) {
+        __m512i from = spread(list_squares(targets >> advance), first);
+        left = _mm512_andnot_si512(_mm512_rolv_epi32(one, from), left);
+    }
+    __m512i man = _mm512_mask_sllv_epi32(code, 0x1111 << FAR, one, to);
+    __m512i pair = _mm512_rolv_epi32(one, to);
+    _mm512_storeu_si512(out + first, _mm512_ternarylogic_epi32(pair, man, left, 0xca));
+}
+
+/* `advance` is how far behind each target its man stands, or 0 if `key` is already without him. */
 ALWAYS_INLINE MirrorKey *write_steps(MirrorKey key, Piece piece, Bitboard targets, int advance,
                                      int stride, MirrorKey *out)
 {
-    const __m512i one = _mm512_set1_epi32(1), keys = _mm512_broadcast_i32x4((__m128i)key);
-    const __m512i code = _mm512_broadcast_i32x4((__m128i)-key_code(piece));
-    __m512i to = list_squares(targets), from = list_squares(targets >> advance);
-    uint32_t count = (uint32_t)popcount(targets), done = 0;
-    do {
+    int count = popcount(targets), done = 0;
 #pragma GCC unroll 4
-        for (int i = 0; i < stride; i += 4, done += 4) {
-            __m512i left = keys, target = spread(to, done);
-            if (advance)
-                left = _mm512_andnot_si512(_mm512_rolv_epi32(one, spread(from, done)), keys);
-            __m512i man = _mm512_mask_sllv_epi32(code, 0x1111 << FAR, one, target);
-            __m512i pair = _mm512_rolv_epi32(one, target);
-            _mm512_storeu_si512(out + done, _mm512_ternarylogic_epi32(pair, man, left, 0xca));
-        }
-    } while (__builtin_expect(done < count, 0));
+    for (; done < stride; done += 4)
+        write_four(key, piece, targets, advance, (uint32_t)done, out);
+    for (; __builtin_expect(done < count, 0); done += 4)
+        write_four(key, piece, targets, advance, (uint32_t)done, out);
     return out + count;
 }
 

@@ -13,7 +13,8 @@
 
 #include "games/chess/mirror/sliced/king.h"
 
-/* The lanes that may have a mate. Mostly only one square is in question, and a piece moves to it. */
+/* The lanes that may have a mate. Mostly only one square is in question, and a piece moves to it.
+ */
 typedef struct {
     Lanes once;      /* by a piece's move to `square` */
     Lanes square[6]; /* its number, lowest bit first */
@@ -23,9 +24,7 @@ typedef struct {
 ALWAYS_INLINE void suspect_square(Suspects *suspects, Square square, Lanes lanes)
 {
     add_man(&suspects->once, &suspects->otherwise, lanes);
-    UNROLLED for (int i = 0; i < 6; i++)
-        if (square >> i & 1)
-            suspects->square[i] |= lanes;
+    UNROLLED for (int i = 0; i < 6; i++) if (square >> i & 1) suspects->square[i] |= lanes;
 }
 
 typedef struct {
@@ -137,7 +136,9 @@ ALWAYS_INLINE void remove_ray_checks(Checks *checks, Square black_king, int dire
         Lanes no_slider = empty_at(board, square) | board->pawn[image] | board->knight[image] |
                           slider_at(board, direction + 1, image);
         Lanes defended = can_take(checks, square) | other_blocks | (slider_blocks & no_slider);
-        suspect_square(&checks->suspects, square, unanswered & open & ~board->own[square] & (~defended | lines->piece_may_pin));
+        suspect_square(&checks->suspects, square,
+                       unanswered & open & ~board->own[square] &
+                           (~defended | lines->piece_may_pin));
         checks->suspects.otherwise |= pawns & (~defended | lines->may_pin);
         slider_blocks |= reach->queen[image] | slider_defends(reach, diagonal, square);
         other_blocks |= slider_defends(reach, !diagonal, square) | reach->knight_once[image] |
@@ -176,7 +177,8 @@ ALWAYS_INLINE void remove_knight_checks(Checks *checks, Square black_king)
         Lanes knights = reach->knight_once[square] & ~checks->board->own[square];
         Lanes pawns = remove_promotions(checks, KNIGHT, square, ALL_LANES);
         Lanes trapped = ~can_flee(checks, black_king, KNIGHT, square, false);
-        suspect_square(&checks->suspects, square, trapped & knights & (undefended | lines->piece_may_pin));
+        suspect_square(&checks->suspects, square,
+                       trapped & knights & (undefended | lines->piece_may_pin));
         checks->suspects.otherwise |= trapped & pawns & (undefended | lines->may_pin);
         reach->knight_once[square] = reach->knight_twice[square] = NO_LANES;
     }
@@ -195,15 +197,15 @@ ALWAYS_INLINE void remove_pawn_checks(Checks *checks, Square black_king)
         Lanes protected =
             hold->twice | ((hold->other | hold->queen) & empty_at(checks->board, square));
         checks->suspects.otherwise |= reach->pawn_once[square] & protected &
-                            ~can_flee(checks, black_king, BISHOP, square, false) &
-                            (~can_take(checks, square) | checks->lines->may_pin);
+                                      ~can_flee(checks, black_king, BISHOP, square, false) &
+                                      (~can_take(checks, square) | checks->lines->may_pin);
         reach->pawn_once[square] = reach->pawn_twice[square] = NO_LANES;
     }
 }
 
 ALWAYS_INLINE Suspects remove_checks(const SlicedBoard *restrict board,
-                                  const KingLines *restrict lines, Reach *restrict reach,
-                                  Lanes *restrict promotions, Square king)
+                                     const KingLines *restrict lines, Reach *restrict reach,
+                                     Lanes *restrict promotions, Square king)
 {
     Square black_king = mirror_square(king);
     Checks checks = {board, lines, reach, promotions, .suspects = {.once = NO_LANES}};

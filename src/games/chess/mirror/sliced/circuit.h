@@ -48,8 +48,8 @@ ALWAYS_INLINE void finish_moves(Circuit *circuit, Square king)
                        mirror_square(king), direction);
     find_king_moves(&circuit->board, &circuit->lines, &circuit->reach, king, circuit->king_moves);
     split_promotions(circuit, king);
-    circuit->suspects = remove_checks(&circuit->board, &circuit->lines, &circuit->reach, circuit->promotions,
-                         king);
+    circuit->suspects =
+        remove_checks(&circuit->board, &circuit->lines, &circuit->reach, circuit->promotions, king);
 }
 
 static __attribute__((noinline)) void find_reach(Circuit *circuit)
@@ -104,8 +104,8 @@ static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const Mirro
 ALWAYS_INLINE Square suspected_square(const Circuit *circuit, Square king, int word, int lane)
 {
     Square square = 0;
-    UNROLLED for (int i = 0; i < 6; i++)
-        square |= (Square)(circuit->suspects.square[i][word] >> lane & 1) << i;
+    UNROLLED for (int i = 0; i < 6; i++) square |=
+        (Square)(circuit->suspects.square[i][word] >> lane & 1) << i;
     return square ^ flip_for(king);
 }
 

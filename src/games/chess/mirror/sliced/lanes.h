@@ -139,7 +139,8 @@ ALWAYS_INLINE int key_of_lane(int word, int bit_of_word)
     return (16 * part + row) * BLOCKS + word / 2;
 }
 
-/* Writes 64 * word + bit for each lane of a sparse set, and up to 4 numbers more. Returns how many. */
+/* Writes 64 * word + bit for each lane of a sparse set, and up to 4 numbers more. Returns how many.
+ */
 ALWAYS_INLINE size_t list_lanes(Lanes lanes, uint16_t *list)
 {
     size_t count = 0;
@@ -148,8 +149,8 @@ ALWAYS_INLINE size_t list_lanes(Lanes lanes, uint16_t *list)
         uint16_t *out = list + count;
         count += (size_t)popcount(set);
         do
-            UNROLLED for (int i = 0; i < 4; i++)
-                *out++ = (uint16_t)(64 * (size_t)word + pop_square_or_64(&set));
+            UNROLLED for (int i = 0; i < 4; i++) *out++ =
+                (uint16_t)(64 * (size_t)word + pop_square_or_64(&set));
         while (set);
     }
     return count;

@@ -34,10 +34,12 @@ typedef struct {
 
 static __attribute__((noinline)) void count_leftovers(LastMove *last)
 {
-    for (const Leftover *one = last->leftovers[0]; last->leftover_count[0]; last->leftover_count[0]--, one++)
+    for (const Leftover *one = last->leftovers[0]; last->leftover_count[0];
+         last->leftover_count[0]--, one++)
         tally_position(last->tally, one->key, one->weight);
     uint64_t mates = 0;
-    for (const Leftover *one = last->leftovers[1]; last->leftover_count[1]; last->leftover_count[1]--, one++) {
+    for (const Leftover *one = last->leftovers[1]; last->leftover_count[1];
+         last->leftover_count[1]--, one++) {
         Symmetric position = key_decode(one->key);
         mates += (uint64_t)one->weight * mates_on(&position, one->square);
     }
@@ -57,8 +59,9 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     for (size_t i = 0, count = list_lanes(left, lanes); i < count; i++) {
         int word = lanes[i] / 64, lane = lanes[i] % 64, index = key_of_lane(word, lane);
         bool counted = !(scalar[word] >> lane & 1);
-        last->leftovers[counted][last->leftover_count[counted]++] = (Leftover){
-            queue->keys[index], queue->weights[index], suspected_square(last->circuit, king, word, lane)};
+        last->leftovers[counted][last->leftover_count[counted]++] =
+            (Leftover){queue->keys[index], queue->weights[index],
+                       suspected_square(last->circuit, king, word, lane)};
     }
     if (last->leftover_count[0] + last->leftover_count[1] >= LEFTOVER_BATCH)
         count_leftovers(last);

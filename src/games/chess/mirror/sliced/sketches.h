@@ -138,7 +138,8 @@ ALWAYS_INLINE bool sketch_pushes(const Sketch *sketch, const Symmetric *position
     Bitboard attacked = sketch->sliders[0] | sketch->sliders[1] | pawn_attacks_up(position->pawns) |
                         sideways << 8 | sideways >> 8 | forwards << 16;
     *pushes = steps & ~position->occupied & (pawns << 8 | (pawns << 8 & ~position->occupied) << 8);
-    return !((~steps & bit(A1)) | (pawn_attacks_up(pawns) & black) | (attacked & mirror_set(pawns)) |
+    return !((~steps & bit(A1)) | (pawn_attacks_up(pawns) & black) |
+             (attacked & mirror_set(pawns)) |
              (*pushes & pawn_attacks_up(position->pawns & RANK(5)) >> 16));
 }
 
@@ -151,9 +152,7 @@ ALWAYS_INLINE bool sketch_complete(const Sketch *sketch, const Symmetric *positi
     if (__builtin_expect(!(steps & bit(A1)) || pawn_attacks_up(position->pawns & pinned) & black,
                          0))
         return false;
-    pawn_targets(position, position->pawns, plays->pawns);
-    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] &= steps;
+    pawn_targets(position, position->pawns, steps, plays->pawns);
     plays->king = sketch->others[1] & ~white;
 
     Bitboard queens = position->diagonal & position->straight;
