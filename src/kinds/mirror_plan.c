@@ -9,11 +9,11 @@
 #include "kinds/mirror_classes.h"
 
 /* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
-static const double POSITION_SECONDS = 1.7e-7, LAST_MOVE_SECONDS = 8e-9, UNIT_SECONDS = 2e-4;
-static const double LONGEST_UNIT = 45, LEAST_PROGRESS = 0.9;
+static const double POSITION_SECONDS = 1.1e-7, LAST_MOVE_SECONDS = 6.5e-9, UNIT_SECONDS = 2e-4;
+static const double LONGEST_UNIT = 32, LEAST_PROGRESS = 0.9;
 
 enum {
-    BYTES_A_POSITION = 50,
+    BYTES_A_POSITION = 60,
     SMALLEST_SAMPLE = 256,
     LARGEST_SAMPLE = 1 << 18,
     SPECIMENS_A_UNIT = 128,
@@ -33,9 +33,10 @@ typedef struct {
 
 typedef struct {
     int split;
-    double onward; /* seconds after the split depth, for each mirrored play from it */
-    double target; /* seconds for a unit */
-    bool forced;   /* to reach the target even where that multiplies the work */
+    double onward;    /* seconds after the split depth, for each mirrored play from it */
+    double target;    /* seconds for a unit */
+    double all, left; /* owned seconds: of the job, and not yet in the plan */
+    bool forced;      /* to reach the target even where that multiplies the work */
     Plan *plan;
 } Cutter;
 
@@ -93,10 +94,19 @@ static Square best_square(const Cutter *cutter, const Part *part, double seconds
     return best;
 }
 
-static bool add_buckets(const Cutter *cutter, PositionClass class, Cost cost, Error *error)
+/* The last quarter of a job is cut ever finer, for small units with which workers can end together.
+ */
+static double target_now(const Cutter *cutter)
 {
+    return cutter->target * fmin(1, fmax(4 * cutter->left / cutter->all, 0.15));
+}
+
+static bool add_buckets(Cutter *cutter, PositionClass class, Cost cost, Error *error)
+{
+    double target = target_now(cutter);
+    cutter->left -= cost.owned;
     double shared = UNIT_SECONDS + cost.ancestors;
-    double room = cutter->forced ? cutter->target : fmax(cutter->target - shared, shared);
+    double room = cutter->forced ? target : fmax(target - shared, shared);
     double buckets = fmax(1, fmin(ceil(cost.owned / room), ceil(cost.positions)));
     cost.owned /= buckets;
     double bytes =
@@ -111,10 +121,10 @@ static bool add_buckets(const Cutter *cutter, PositionClass class, Cost cost, Er
     return true;
 }
 
-static bool cut_part(const Cutter *cutter, const Part *part, Error *error)
+static bool cut_part(Cutter *cutter, const Part *part, Error *error)
 {
     Cost cost = cost_of(cutter, &part->class, &part->sample);
-    bool too_dear = (cutter->forced ? cost.owned : seconds_of(cost)) > cutter->target;
+    bool too_dear = (cutter->forced ? cost.owned : seconds_of(cost)) > target_now(cutter);
     Square square = too_dear ? best_square(cutter, part, seconds_of(cost)) : NO_SQUARE;
     if (square == NO_SQUARE)
         return add_buckets(cutter, part->class, cost, error);
@@ -161,11 +171,11 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
     return sample;
 }
 
-/* Longer jobs are run on more cores, and get more units: the longest takes a second of a job of
- * ten, and 18 seconds of a job of an hour. */
+/* Longer jobs are run on more cores, and get more units: the longest takes 2 seconds of a job of
+ * 25, and 24 seconds of a job of an hour. */
 static double target_for(double seconds)
 {
-    return fmax(fmin(0.5 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
+    return fmax(fmin(0.4 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
 }
 
 bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Error *error)
@@ -180,10 +190,12 @@ bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Er
     }
     Cost cost = cost_of(&cutter, &whole.class, &whole.sample);
     cutter.target = target_for(seconds_of(cost));
+    cutter.all = cutter.left = cost.owned;
     bool ok = cut_part(&cutter, &whole, error);
     if (ok && (int64_t)plan->unit_count < wanted && cost.owned > 0) {
         plan->unit_count = 0;
         cutter.target = fmin(cutter.target, cost.owned / (double)wanted);
+        cutter.left = cutter.all;
         cutter.forced = true;
         ok = cut_part(&cutter, &whole, error);
     }
