@@ -2,8 +2,8 @@
  * kernel that the CPU has. The calls keep no state, and may run on any number of threads.
  *
  * `fen` is a FEN, or "startpos". `depth` is from 0 to 60. A call uses up to `memory` bytes to merge
- * transpositions, and a few megabytes besides; with 0 it merges none. A count may need 128 bits, so
- * it is written in decimal digits.
+ * transpositions, and a few megabytes besides, up to one of them on the stack; with 0 it merges
+ * none. A count may need 128 bits, so it is written in decimal digits.
  *
  * Each call returns 0 and writes its counts. Otherwise it returns 2 for a bad argument, or 1 if the
  * system refused the memory or a count passed 128 bits, and writes the cause to `message`, which

@@ -15,7 +15,8 @@ static const double LONGEST_UNIT = 32, LEAST_PROGRESS = 0.9;
 enum {
     BYTES_A_POSITION = 60,
     SMALLEST_SAMPLE = 256,
-    LARGEST_SAMPLE = 1 << 18,
+    MOST_SPECIMENS = 1 << 21, /* of all moves together */
+    THINNEST = 16,
     SPECIMENS_A_UNIT = 128,
     MOST_AUTO_UNITS = 65536, /* unless `units` asks for more */
 };
@@ -94,11 +95,11 @@ static Square best_square(const Cutter *cutter, const Part *part, double seconds
     return best;
 }
 
-/* The last quarter of a job is cut ever finer, for small units with which workers can end together.
+/* The last third of a job is cut ever finer, for small units with which workers can end together.
  */
 static double target_now(const Cutter *cutter)
 {
-    return cutter->target * fmin(1, fmax(4 * cutter->left / cutter->all, 0.15));
+    return cutter->target * fmin(1, fmax(3 * cutter->left / cutter->all, 0.15));
 }
 
 static bool add_buckets(Cutter *cutter, PositionClass class, Cost cost, Error *error)
@@ -147,7 +148,10 @@ static bool cut_part(Cutter *cutter, const Part *part, Error *error)
 static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cutter)
 {
     int split = cutter->split, deepest = split > setup->depth - 2 ? split : setup->depth - 2;
-    MirrorSample sample = mirror_sample(&setup->start, deepest, size);
+    MirrorSample sample = mirror_sample(&setup->start, split, deepest, size);
+    size_t counts[MIRROR_MAX_DEPTH + 1] = {0};
+    for (size_t i = 0; i < sample.count; i++)
+        counts[sample.specimens[i].moves]++;
     double onward = 0, plays = 0;
     size_t kept = 0;
     for (size_t i = 0; i < sample.count; i++) {
@@ -158,12 +162,12 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
             (one.moves == setup->depth - 2 && split <= one.moves ? children * LAST_MOVE_SECONDS
                                                                  : 0);
         plays += one.moves == split ? children : 0;
-        size_t stride = 1;
-        for (int n = one.moves; n < split && one.positions > 1 && size / stride > SMALLEST_SAMPLE;
-             n++)
-            stride *= 4;
+        if (one.moves > split)
+            continue;
+        double enough = fmax(ldexp((double)size, 2 * (one.moves - split)), THINNEST);
+        size_t stride = (size_t)ceil((double)counts[one.moves] / enough);
         one.positions *= (double)stride;
-        if (one.moves <= split && i % stride == 0)
+        if (i % stride == 0)
             sample.specimens[kept++] = one;
     }
     cutter->onward = plays > 0 ? onward / plays : 0;
@@ -186,7 +190,8 @@ bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Er
     double size = SPECIMENS_A_UNIT * fmax(seconds / target_for(seconds), (double)wanted);
     if (size > SMALLEST_SAMPLE) {
         free(whole.sample.specimens);
-        whole.sample = take_sample(setup, (size_t)fmin(size, LARGEST_SAMPLE), &cutter);
+        whole.sample =
+            take_sample(setup, (size_t)fmin(size, MOST_SPECIMENS / (cutter.split + 4.0)), &cutter);
     }
     Cost cost = cost_of(&cutter, &whole.class, &whole.sample);
     cutter.target = target_for(seconds_of(cost));

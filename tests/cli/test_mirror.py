@@ -9,6 +9,9 @@ from harness import ROOT, rows, run
 PLAYS = [1, 20, 437, 10461, 270726, 7456194, 215666696, 6485151199]
 MATES = [0, 0, 0, 0, 3, 212, 10592, 449977]
 ROOKS = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq -"
+KERNELS = ["portable", "mixed"]
+if run("mirror", "--depth", 0, "--kernel", "avx2", status=None).returncode == 0:
+    KERNELS.append("avx2")
 
 
 def column(name, *flags, **options):
@@ -68,7 +71,7 @@ def test_divide_finds_the_first_moves_of_the_three_mates():
 def test_the_digest_ignores_how_the_job_was_run(job):
     ways = [
         *(["--split-depth", depth, "--units", 20] for depth in range(6)),
-        ["--kernel", "portable"],
+        *(["--kernel", kernel] for kernel in KERNELS),
         ["--transpositions", "false"],
         ["--memory", "64M", "--threads", 3],
         ["--units", 200],

@@ -1,9 +1,11 @@
 /* The mirror kernels, against known counts and against the literal counter. */
 #include "mirror_testing.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "gamecensus/chess.h"
 #include "games/chess/mirror/sliced/ordinary.h"
 #include "games/chess/reference.h"
 
@@ -78,9 +80,10 @@ static void the_mates_that_random_positions_miss_are_found(void **state)
     };
     for (size_t i = 0; i < sizeof fens / sizeof *fens; i++) {
         Position root = position_from(fens[i]);
-        Counts wanted = count_literally(&root, 2);
-        assert_true(wanted.mates[1] >= 1);
-        expect_of_fast_kernels(&root, &wanted, 2);
+        /* The circuit takes no lone root, but does take the many later positions like it. */
+        Counts wanted = count_literally(&root, 3);
+        assert_true(wanted.mates[1] >= 1 && wanted.mates[3] >= 1);
+        expect_of_fast_kernels(&root, &wanted, 3);
     }
 }
 
@@ -138,6 +141,38 @@ static void weights_and_counts_pass_64_bits(void **state)
     expect_of_fast_kernels(&root, &wanted, 45);
 }
 
+static void weights_pass_the_32_bits_of_a_queue(void **state)
+{
+    (void)state;
+    Position root = position_from("r3k3/7p/8/8/8/8/7P/R3K3 w Qq -");
+    Counts wanted = count_with(MIRROR_REFERENCE, &root, 14, true);
+    assert_true(wanted.plays[12] >> 44);
+    expect_of_fast_kernels(&root, &wanted, 14);
+}
+
+static void *count_bare_kings(void *plays)
+{
+    char mates[GAMECENSUS_COUNT_SIZE];
+    return gamecensus_mirror("4k3/8/8/8/8/8/8/4K3 w - -", 45, 1, plays, mates, NULL, 0) ? NULL
+                                                                                        : plays;
+}
+
+static void a_deep_search_fits_a_small_stack(void **state)
+{
+    (void)state;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    char plays[GAMECENSUS_COUNT_SIZE];
+    void *result;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 1 << 20);
+    assert_int_equal(pthread_create(&thread, &attributes, count_bare_kings, plays), 0);
+    pthread_join(thread, &result);
+    pthread_attr_destroy(&attributes);
+    assert_non_null(result);
+    assert_true(strlen(plays) > 30);
+}
+
 static void overflow_and_stopping_are_errors(void **state)
 {
     (void)state;
@@ -169,6 +204,8 @@ int main(void)
         cmocka_unit_test(random_positions_give_the_literal_counts),
         cmocka_unit_test(the_circuit_agrees_with_scalar_code_on_millions_of_positions),
         cmocka_unit_test(weights_and_counts_pass_64_bits),
+        cmocka_unit_test(weights_pass_the_32_bits_of_a_queue),
+        cmocka_unit_test(a_deep_search_fits_a_small_stack),
         cmocka_unit_test(overflow_and_stopping_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,7 +90,7 @@ static void the_sample_is_near_the_number_of_positions(void **state)
 {
     (void)state;
     Position start = position_from(FEN_START);
-    MirrorSample sample = mirror_sample(&start, 10, 1000);
+    MirrorSample sample = mirror_sample(&start, 10, 10, 1000);
     double positions[11] = {0};
     for (size_t i = 0; i < sample.count; i++)
         positions[sample.specimens[i].moves] += sample.specimens[i].positions;

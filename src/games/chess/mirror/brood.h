@@ -6,15 +6,11 @@
 
 #include "games/chess/mirror/children.h"
 
-typedef struct {
-    union {
-        MirrorKey key;
-        uint64_t halves[2];
-    };
-    Count weight; /* the number of lines that reach it */
-} Entry;
-
-enum { FULL_BROOD = 384, LARGEST_BROOD = FULL_BROOD + MAX_MOVES, BROOD_ROOM = LARGEST_BROOD + 48 };
+enum {
+    FULL_BROOD = 384,
+    LARGEST_BROOD = FULL_BROOD + MAX_MOVES,
+    BROOD_ROOM = LARGEST_BROOD + ROUGH_FILL
+};
 
 typedef struct {
     _Alignas(64) MirrorKey keys[BROOD_ROOM];
@@ -22,18 +18,6 @@ typedef struct {
     const Entry *parents;
     size_t count;
 } Brood;
-
-/* Sets `count` numbers, and up to 48 more. */
-ALWAYS_INLINE void fill_roughly(uint32_t *numbers, size_t count, uint32_t number)
-{
-    size_t done = 0;
-    do {
-#pragma GCC unroll 48
-        for (int i = 0; i < 48; i++)
-            numbers[done + (size_t)i] = number;
-        done += 48;
-    } while (done < count);
-}
 
 /* Takes in the keys that were written past the brood's count. */
 ALWAYS_INLINE void brood_extend(Brood *brood, size_t count, uint32_t parent)

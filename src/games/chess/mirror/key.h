@@ -15,9 +15,8 @@
 #define GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
 
 #include "base/count.h"
+#include "games/chess/mirror/branchless.h"
 #include "games/chess/mirror/ownership.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "keys are read in halves and in bytes");
 
@@ -25,6 +24,14 @@ enum { STRAIGHT, DIAGONAL, LEAPER, FAR };
 
 typedef uint32_t MirrorKey __attribute__((vector_size(16)));
 typedef uint64_t KeyHalves __attribute__((vector_size(16)));
+
+typedef struct {
+    union {
+        MirrorKey key;
+        uint64_t halves[2];
+    };
+    Count weight; /* the number of lines that reach it */
+} Entry;
 
 #define NEAR_HALF ((Bitboard)UINT32_MAX)
 
@@ -56,18 +63,6 @@ typedef struct {
 extern __attribute__((visibility("hidden"))) KeyTables key_tables;
 
 MirrorKey key_from_position(const Position *position);
-
-/* Takes the first square out of a set; 64 if there is none. */
-ALWAYS_INLINE size_t pop_square_or_64(Bitboard *set)
-{
-#ifdef __BMI__
-    size_t square = __builtin_ia32_tzcnt_u64(*set);
-#else
-    size_t square = *set ? (size_t)first_square(*set) : 64;
-#endif
-    *set &= *set - 1;
-    return square;
-}
 
 /* The plane's squares, each in the half where its man stands. */
 ALWAYS_INLINE Bitboard unfold(uint32_t plane, uint32_t far)

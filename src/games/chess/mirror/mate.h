@@ -22,11 +22,6 @@ typedef struct {
     Bitboard occupied;
 } Board;
 
-ALWAYS_INLINE Bitboard only_if(bool condition, Bitboard set)
-{
-    return set & -(Bitboard)condition;
-}
-
 ALWAYS_INLINE bool moves_diagonally(Piece piece)
 {
     return (1 << BISHOP | 1 << QUEEN) >> piece & 1;

@@ -38,7 +38,7 @@ typedef struct {
     bool finds_mates;
     Square black_king;
     Bitboard pinned;      /* alone between White's king and a slider */
-    Bitboard discoverers; /* alone, or with their reflection, between Black's king and a slider */
+    Bitboard discoverers; /* alone between Black's king and a slider */
     Bitboard pinnable;    /* one of at most two men between White's king and a slider */
     Bitboard diagonal_checks, straight_checks; /* Black's king's view, as a bishop and as a rook */
     Bitboard attacked;                         /* by White */
@@ -53,21 +53,22 @@ ALWAYS_INLINE Bitboard pair_of(Square square)
 }
 
 /* Looks along White's sliders at Black's king. A black man alone on such a line is pinned, and by
- * symmetry so is his white reflection. */
+ * symmetry so is his white reflection. A man and his own reflection leave a line together, but only
+ * the kings' file holds both, and there White's king is between them and any slider behind just
+ * them. */
 ALWAYS_INLINE void find_screens(Finder *finder)
 {
     const Symmetric *position = finder->position;
     Square king = finder->black_king;
-    Bitboard lone = 0, paired = 0, few = 0;
+    Bitboard lone = 0, few = 0;
     for (Bitboard sliders = aimed_at(king, position->diagonal, position->straight); sliders;) {
         Bitboard men = squares_between[king][pop_square(&sliders)] & position->occupied;
         bool two_at_most = !several(men & (men - 1));
         lone |= only_if(!several(men), men);
-        paired |= only_if(two_at_most & (men == mirror_set(men)), men);
         few |= only_if(two_at_most, men);
     }
     finder->pinned = mirror_set(lone) & position->white;
-    finder->discoverers = (lone | paired) & position->white;
+    finder->discoverers = lone & position->white;
     finder->pinnable = mirror_set(few);
 }
 

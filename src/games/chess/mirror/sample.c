@@ -9,6 +9,8 @@
 #include "base/alloc.h"
 #include "games/chess/mirror/children.h"
 
+enum { FEW = 256, MOST_SEARCHED_WHOLE = 30000 };
+
 typedef struct {
     MirrorKey *keys;
     size_t count;
@@ -81,7 +83,7 @@ static Level search_part(const Level *level, MirrorKey root, int moves, size_t s
     return next;
 }
 
-/* Where few men are left, this bounds the guesses. */
+/* Roughly the number of ways to place the men, which curbs the guesses where few are left. */
 static double most_positions(const Position *root)
 {
     double positions = 1;
@@ -98,9 +100,12 @@ static Specimen specimen_of(MirrorKey key, int moves, double positions)
                       (uint8_t)planes_castling(planes_of(&key)), (uint8_t)moves};
 }
 
-MirrorSample mirror_sample(const Position *root, int last, size_t size)
+MirrorSample mirror_sample(const Position *root, int split, int last, size_t size)
 {
-    MirrorSample sample = {alloc_resize(NULL, (size_t)(last + 1) * size, sizeof(Specimen)), 0};
+    MirrorSample sample = {alloc_resize(NULL,
+                                        (size_t)(split + 1) * size + (size_t)(last - split) * FEW,
+                                        sizeof(Specimen)),
+                           0};
     Level level = {alloc_resize(NULL, 1, sizeof(MirrorKey)), 1, 1};
     MirrorKey start = level.keys[0] = key_from_position(root);
     for (int moves = 0; level.count; moves++) {
@@ -109,8 +114,10 @@ MirrorSample mirror_sample(const Position *root, int last, size_t size)
                 specimen_of(level.keys[i], moves, level.positions / (double)level.count);
         if (moves == last)
             break;
-        Level next = level.count < size ? search_whole(&level, size)
-                                        : search_part(&level, start, moves + 1, size);
+        bool whole = level.count <= MOST_SEARCHED_WHOLE && (double)level.count == level.positions;
+        size = moves < split ? size : FEW;
+        Level next =
+            whole ? search_whole(&level, size) : search_part(&level, start, moves + 1, size);
         next.positions = fmin(next.positions, fmax(most_positions(root), (double)next.count));
         free(level.keys);
         level = next;

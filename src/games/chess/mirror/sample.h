@@ -17,7 +17,8 @@ typedef struct {
     size_t count;
 } MirrorSample;
 
-/* Takes up to `size` specimens for each of the moves 0 to `last`. */
-MirrorSample mirror_sample(const Position *root, int last, size_t size);
+/* Takes up to `size` specimens for each of the moves 0 to `split`, and a few for each of the later
+ * ones up to `last`. */
+MirrorSample mirror_sample(const Position *root, int split, int last, size_t size);
 
 #endif

@@ -1,25 +1,64 @@
-/* For levels.h: finding plays and counting the last move one position at a time. */
+/* For searcher.h: finding plays and counting the last move one position at a time. There is no
+ * circuit, so nothing is sketched. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SCALAR_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SCALAR_H
 
 #include "games/chess/mirror/tally.h"
 
-/* There is no circuit, and so nothing is sketched. */
-typedef char Circuit, Sketcher, Sketch;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
 
-#define circuit_start(circuit) ((void)0)
-#define sketcher_start(sketcher, circuit) ((void)0)
-#define sketch_entries(sketcher, entries, count, sketches) ((void)(count))
-#define sketch_pushes(sketch, position, pawns, pushes)                                             \
-    ((void)(sketch), (void)(position), *(pushes) = 0)
-#define sketch_complete(sketch, position, plays) ((void)(sketch), false)
+typedef struct {
+    char unused;
+} Circuit, Sketcher, Sketch;
+
+static void circuit_start(Circuit *circuit)
+{
+}
+
+static void sketcher_start(Sketcher *sketcher, Circuit *circuit)
+{
+}
+
+static void sketch_entries(Sketcher *sketcher, const Entry *entries, size_t count, Sketch *sketches)
+{
+}
+
+static bool sketch_pushes(const Sketch *sketch, const Symmetric *position, Bitboard pawns,
+                          const Bitboard *pushes)
+{
+    return false;
+}
+
+static bool sketch_complete(const Sketch *sketch, const Symmetric *position, Plays *plays)
+{
+    return false;
+}
 
 typedef Tally LastMove;
 
-#define last_move_start(last, circuit, tally) (*(last) = (tally))
-#define last_move_add(last, key, weight) tally_position(*(last), key, weight)
-#define last_move_add_children(last, ...) tally_children(*(last), __VA_ARGS__)
+static void last_move_start(LastMove *last, Circuit *circuit, Tally tally)
+{
+    *last = tally;
+}
+
+static void last_move_add(LastMove *last, MirrorKey key, Count weight)
+{
+    tally_position(*last, key, weight);
+}
+
+static size_t last_move_add_children(LastMove *last, MirrorKey key, const Symmetric *position,
+                                     const Plays *plays, Count weight)
+{
+    return tally_children(*last, key, position, plays, weight);
+}
+
 #define last_move_add_ordinary last_move_add_children
-#define last_move_finish(last) ((void)0)
+
+static void last_move_finish(LastMove *last)
+{
+}
+
+#pragma GCC diagnostic pop
 
 #endif

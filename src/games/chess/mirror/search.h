@@ -6,7 +6,7 @@
 #include "base/stop.h"
 #include "games/chess/mirror/ownership.h"
 
-enum { MIRROR_MAX_DEPTH = 60 };
+enum { MIRROR_MAX_DEPTH = 60, MIRROR_BASE_MEMORY = 2 << 20, MIRROR_LEVEL_MEMORY = 512 << 10 };
 
 /* A search owns the positions of its class up to `split` moves from the root, and after that
  * whatever follows from those at `split`. For each position that it owns after n moves, reached by
@@ -30,7 +30,7 @@ typedef struct {
 /* The least memory_size for a search of this depth. */
 static inline size_t mirror_least_memory(int depth)
 {
-    return (size_t)(4 + depth) << 19;
+    return MIRROR_BASE_MEMORY + (size_t)depth * MIRROR_LEVEL_MEMORY;
 }
 
 /* MIRROR_MIXED is the fastest kernel, but finds the last move but one by scalar code. So it checks

@@ -22,14 +22,18 @@ typedef struct {
     size_t waiting_count;
 } Table;
 
-/* Takes `room` entries at `start`, from the first whole cache line on. */
+static inline Entry *cache_line_from(Entry *start)
+{
+    return start + (uintptr_t)start / sizeof(Entry) % 2;
+}
+
+/* Takes `room` entries at `start`, from the first whole cache line on. They must be zeroed. */
 static inline void table_open(Table *table, Entry *start, size_t room, bool *overflowed)
 {
-    table->slots = start + (uintptr_t)start / sizeof(Entry) % 2;
+    table->slots = cache_line_from(start);
     table->slot_count = (room - 1) / 2 * 2;
     table->count = table->waiting_count = 0;
     table->overflowed = overflowed;
-    memset(table->slots, 0, table->slot_count * sizeof(Entry));
 }
 
 /* Whether to stop before one more brood. Probing soon gets dear past this load. */

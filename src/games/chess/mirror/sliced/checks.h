@@ -24,7 +24,9 @@ typedef struct {
 ALWAYS_INLINE void suspect_square(Suspects *suspects, Square square, Lanes lanes)
 {
     add_man(&suspects->once, &suspects->otherwise, lanes);
-    UNROLLED for (int i = 0; i < 6; i++) if (square >> i & 1) suspects->square[i] |= lanes;
+    FOR_UNROLLED (int i = 0; i < 6; i++)
+        if (square >> i & 1)
+            suspects->square[i] |= lanes;
 }
 
 typedef struct {
@@ -71,8 +73,7 @@ ALWAYS_INLINE Lanes can_flee(const Checks *checks, Square black_king, Piece piec
                              bool queen_moved)
 {
     Lanes lanes = NO_LANES;
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
-    {
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++) {
         Square flight = held_square(black_king, direction);
         if (flight != NO_SQUARE && !is_aimed(piece, square, flight))
             lanes |= checks->flights[direction] &
@@ -105,8 +106,7 @@ ALWAYS_INLINE void remove_ray_checks(Checks *checks, Square black_king, int dire
     bool diagonal = direction % 2;
     /* Before the square: by a man who can slide along the ray, and by any other. */
     Lanes slider_blocks = NO_LANES, other_blocks = NO_LANES;
-    UNROLLED for (int i = 0; i < ray_length(black_king, direction); i++)
-    {
+    FOR_UNROLLED (int i = 0; i < ray_length(black_king, direction); i++) {
         Square square = black_king + (i + 1) * direction_step(direction);
         Square image = mirror_square(square);
         Lanes open = ray->open[i];
@@ -153,23 +153,21 @@ ALWAYS_INLINE void remove_uncovered_checks(Checks *checks, Square black_king, in
 {
     const Ray *ray = &checks->lines->rays[direction];
     int length = ray_length(black_king, direction), step = direction_step(direction);
-    UNROLLED for (int first = 0; first < length; first++)
-        UNROLLED for (int i = first + 1; i < length; i++)
-    {
-        Square from = mirror_square(black_king + (first + 1) * step);
-        Square to = black_king + (i + 1) * step;
-        if (file_steps[direction] && is_aimed(QUEEN, from, to))
-            checks->reach->queen[to] &=
-                ~(ray->open[first] & checks->board->queen[from] & ray->behind[i]);
-    }
+    FOR_UNROLLED (int first = 0; first < length; first++)
+        FOR_UNROLLED (int i = first + 1; i < length; i++) {
+            Square from = mirror_square(black_king + (first + 1) * step);
+            Square to = black_king + (i + 1) * step;
+            if (file_steps[direction] && is_aimed(QUEEN, from, to))
+                checks->reach->queen[to] &=
+                    ~(ray->open[first] & checks->board->queen[from] & ray->behind[i]);
+        }
 }
 
 ALWAYS_INLINE void remove_knight_checks(Checks *checks, Square black_king)
 {
     const KingLines *lines = checks->lines;
     Reach *reach = checks->reach;
-    UNROLLED for (int leap = 0; leap < 8; leap++)
-    {
+    FOR_UNROLLED (int leap = 0; leap < 8; leap++) {
         Square square = knight_leap(black_king, leap);
         if (square == NO_SQUARE)
             continue;
@@ -187,8 +185,7 @@ ALWAYS_INLINE void remove_knight_checks(Checks *checks, Square black_king)
 ALWAYS_INLINE void remove_pawn_checks(Checks *checks, Square black_king)
 {
     Reach *reach = checks->reach;
-    UNROLLED for (int direction = 1; direction < DIRECTIONS; direction += 6)
-    {
+    FOR_UNROLLED (int direction = 1; direction < DIRECTIONS; direction += 6) {
         Square square = held_square(black_king, direction);
         if (square == NO_SQUARE)
             continue;
@@ -209,8 +206,7 @@ ALWAYS_INLINE Suspects remove_checks(const SlicedBoard *restrict board,
 {
     Square black_king = mirror_square(king);
     Checks checks = {board, lines, reach, promotions, .suspects = {.once = NO_LANES}};
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
-    {
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++) {
         Square flight = held_square(black_king, direction);
         if (flight != NO_SQUARE)
             checks.flights[direction] =
@@ -218,9 +214,9 @@ ALWAYS_INLINE Suspects remove_checks(const SlicedBoard *restrict board,
     }
     remove_knight_checks(&checks, black_king);
     remove_pawn_checks(&checks, black_king);
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
         remove_ray_checks(&checks, black_king, direction);
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
         remove_uncovered_checks(&checks, black_king, direction);
     return checks.suspects;
 }

@@ -34,8 +34,8 @@ ALWAYS_INLINE void split_promotions(Circuit *circuit, Square king)
         Lanes lanes = circuit->reach.pawn_once[56 + file];
         circuit->lines.irregular |=
             rank_of(king) == 2 ? lanes : circuit->reach.pawn_twice[56 + file];
-        UNROLLED for (int piece = 0; piece < 4; piece++) circuit->promotions[8 * piece + file] =
-            lanes;
+        FOR_UNROLLED (int piece = 0; piece < 4; piece++)
+            circuit->promotions[8 * piece + file] = lanes;
         circuit->reach.pawn_once[56 + file] = NO_LANES;
     }
 }
@@ -43,7 +43,7 @@ ALWAYS_INLINE void split_promotions(Circuit *circuit, Square king)
 /* Settles what depends on the kings, after the reach is known. */
 ALWAYS_INLINE void finish_moves(Circuit *circuit, Square king)
 {
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
         restore_pinned(&circuit->board, &circuit->lines.rays[direction], &circuit->reach,
                        mirror_square(king), direction);
     find_king_moves(&circuit->board, &circuit->lines, &circuit->reach, king, circuit->king_moves);
@@ -104,8 +104,8 @@ static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const Mirro
 ALWAYS_INLINE Square suspected_square(const Circuit *circuit, Square king, int word, int lane)
 {
     Square square = 0;
-    UNROLLED for (int i = 0; i < 6; i++) square |=
-        (Square)(circuit->suspects.square[i][word] >> lane & 1) << i;
+    FOR_UNROLLED (int i = 0; i < 6; i++)
+        square |= (Square)(circuit->suspects.square[i][word] >> lane & 1) << i;
     return square ^ flip_for(king);
 }
 
@@ -140,7 +140,8 @@ static inline LaneNumbers circuit_count(const Circuit *circuit)
             &sum, 4,
             add_bits(&sum.bits[3], add_eight_sets(&sum, near), add_eight_sets(&far_sum, far)));
     }
-    UNROLLED for (int place = 0; place < 3; place++) add_carry(&sum, place, far_sum.bits[place]);
+    FOR_UNROLLED (int place = 0; place < 3; place++)
+        add_carry(&sum, place, far_sum.bits[place]);
     return sum;
 }
 

@@ -3,7 +3,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_KING_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_KING_H
 
-#include "games/chess/mirror/sliced/board.h"
+#include "games/chess/mirror/sliced/reach.h"
 
 /* From Black's king. Direction 0 leads to White's, and the odd ones are diagonal. */
 enum { DIRECTIONS = 8, TOWARDS_WHITE = 0, CASTLING_DIRECTION = 3 };
@@ -64,10 +64,9 @@ ALWAYS_INLINE void find_crossings(const SlicedBoard *restrict board, Lanes *rest
 {
     for (Square file = 0; file < 8; file++) {
         Lanes clear[4] = {[3] = ALL_LANES}, up = NO_LANES, down = NO_LANES;
-        UNROLLED for (int rank = 3; rank > 0; rank--) clear[rank - 1] =
-            clear[rank] & board->empty[8 * rank + file];
-        UNROLLED for (int rank = 0; rank < 4; rank++)
-        {
+        FOR_UNROLLED (int rank = 3; rank > 0; rank--)
+            clear[rank - 1] = clear[rank] & board->empty[8 * rank + file];
+        FOR_UNROLLED (int rank = 0; rank < 4; rank++) {
             Square near = 8 * rank + file, far = 56 - 8 * rank + file;
             crossing[far] = up |= (board->rook[near] | board->queen[near]) & clear[rank];
             crossing[near] = down |= board->queen[far] & clear[rank];
@@ -87,8 +86,7 @@ ALWAYS_INLINE Lanes aimed_from(const SlicedBoard *board, const Lanes men[64], Sq
                                int direction)
 {
     Lanes aimed = NO_LANES;
-    UNROLLED for (int i = ray_length(square, direction); i > 0; i--)
-    {
+    FOR_UNROLLED (int i = ray_length(square, direction); i > 0; i--) {
         Square from = square + i * direction_step(direction);
         aimed = (aimed & ~board->own[mirror_square(from)]) | men[from];
     }
@@ -99,14 +97,14 @@ ALWAYS_INLINE Lanes aimed_from(const SlicedBoard *board, const Lanes men[64], Sq
 ALWAYS_INLINE Hold find_hold(const SlicedBoard *board, const KingLines *lines, Square square)
 {
     Hold hold = {0};
-    UNROLLED for (int leap = 0; leap < 8; leap++) if (knight_leap(square, leap) != NO_SQUARE)
-        add_man(&hold.other, &hold.twice, board->knight[knight_leap(square, leap)]);
+    FOR_UNROLLED (int leap = 0; leap < 8; leap++)
+        if (knight_leap(square, leap) != NO_SQUARE)
+            add_man(&hold.other, &hold.twice, board->knight[knight_leap(square, leap)]);
     add_man(&hold.other, &hold.twice, pawn_attacking(board, square, -1));
     add_man(&hold.other, &hold.twice, pawn_attacking(board, square, 1));
     hold.sure = hold.other | lines->crossing[square];
 
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
-    {
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++) {
         hold.queen |= aimed_from(board, board->queen, square, direction);
         if (direction % 2)
             hold.bishop |= aimed_from(board, board->bishop, square, direction);
@@ -114,8 +112,7 @@ ALWAYS_INLINE Hold find_hold(const SlicedBoard *board, const KingLines *lines, S
     add_man(&hold.other, &hold.twice, hold.bishop);
 
     Lanes unbarred = ALL_LANES;
-    UNROLLED for (Square from = square - 8; from >= 0; from -= 8)
-    {
+    FOR_UNROLLED (Square from = square - 8; from >= 0; from -= 8) {
         if (from < 32)
             add_man(&hold.other, &hold.twice, unbarred & board->rook[from]);
         unbarred &= ~board->own[mirror_square(from)];
@@ -135,9 +132,9 @@ ALWAYS_INLINE Square held_square(Square black_king, int index)
 
 ALWAYS_INLINE void find_holds(const SlicedBoard *board, KingLines *lines, Square black_king)
 {
-    UNROLLED for (int index = 0; index < DIRECTIONS + 2;
-                  index++) if (held_square(black_king, index) != NO_SQUARE) lines->holds[index] =
-        find_hold(board, lines, held_square(black_king, index));
+    FOR_UNROLLED (int index = 0; index < DIRECTIONS + 2; index++)
+        if (held_square(black_king, index) != NO_SQUARE)
+            lines->holds[index] = find_hold(board, lines, held_square(black_king, index));
 }
 
 /* Bishops on a diagonal ray, and rooks on a straight one. */
@@ -155,8 +152,7 @@ ALWAYS_INLINE Lanes trace_ray(const SlicedBoard *board, KingLines *lines, Square
     Ray *ray = &lines->rays[direction];
     Lanes open = ALL_LANES, behind_one = NO_LANES, behind_two = NO_LANES;
     Lanes pinner = NO_LANES, deep_pinner = NO_LANES, white_piece = NO_LANES;
-    UNROLLED for (int i = 0; i < ray_length(black_king, direction); i++)
-    {
+    FOR_UNROLLED (int i = 0; i < ray_length(black_king, direction); i++) {
         Square square = black_king + (i + 1) * direction_step(direction);
         Lanes slider = board->queen[square] | slider_at(board, direction, square);
         Lanes empty = empty_at(board, square);
@@ -182,8 +178,7 @@ ALWAYS_INLINE void lift_pinned(SlicedBoard *board, KingLines *lines, Square blac
 {
     Ray *ray = &lines->rays[direction];
     ray->pinned_queen = ray->pinned_slider = ray->pinned_pawn = NO_LANES;
-    UNROLLED for (int i = 0; i < ray_length(black_king, direction) - 1; i++)
-    {
+    FOR_UNROLLED (int i = 0; i < ray_length(black_king, direction) - 1; i++) {
         Square square = black_king + (i + 1) * direction_step(direction);
         Square image = mirror_square(square);
         Lanes pinned = pinner & ray->open[i];
@@ -213,9 +208,9 @@ ALWAYS_INLINE void survey_kings(SlicedBoard *restrict board, KingLines *restrict
     find_crossings(board, lines->crossing);
     find_holds(board, lines, black_king);
     Lanes pinners[DIRECTIONS];
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) pinners[direction] =
-        trace_ray(board, lines, black_king, direction);
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
+        pinners[direction] = trace_ray(board, lines, black_king, direction);
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
         lift_pinned(board, lines, black_king, direction, pinners[direction]);
 }
 
@@ -223,8 +218,7 @@ ALWAYS_INLINE void survey_kings(SlicedBoard *restrict board, KingLines *restrict
 ALWAYS_INLINE void restore_pinned(const SlicedBoard *board, const Ray *ray, Reach *reach,
                                   Square black_king, int direction)
 {
-    UNROLLED for (int i = 0; i < ray_length(black_king, direction); i++)
-    {
+    FOR_UNROLLED (int i = 0; i < ray_length(black_king, direction); i++) {
         Square to = mirror_square(black_king + (i + 1) * direction_step(direction));
         if (direction == TOWARDS_WHITE && to >= 32)
             break;
@@ -279,8 +273,7 @@ ALWAYS_INLINE void find_king_moves(const SlicedBoard *board, KingLines *lines, c
                                    Square king, Lanes moves[DIRECTIONS])
 {
     Square black_king = mirror_square(king);
-    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++)
-    {
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++) {
         Square square = held_square(black_king, direction);
         moves[direction] = NO_LANES;
         if (square == NO_SQUARE || rank_of(square) == 4)
@@ -289,8 +282,8 @@ ALWAYS_INLINE void find_king_moves(const SlicedBoard *board, KingLines *lines, c
         moves[direction] = vacant & ~attacks_held(lines, reach, black_king, direction, vacant);
     }
     if (king == E1)
-        UNROLLED for (int side = 0; side < 2; side++) moves[CASTLING_DIRECTION + side] =
-            castling_lanes(board, lines, reach, side);
+        FOR_UNROLLED (int side = 0; side < 2; side++)
+            moves[CASTLING_DIRECTION + side] = castling_lanes(board, lines, reach, side);
 }
 
 #endif

@@ -14,7 +14,7 @@
 /* Vectors pass only between static functions, so their calling convention is of no concern. */
 #pragma GCC diagnostic ignored "-Wpsabi"
 
-#define UNROLLED _Pragma("GCC unroll 64")
+#define FOR_UNROLLED _Pragma("GCC unroll 64") for
 
 enum {
     LANE_COUNT = 8 * LANE_BYTES,
@@ -76,33 +76,37 @@ ALWAYS_INLINE Lanes interleave(Lanes a, Lanes b, bool upper)
 /* Transposes the 16 by 16 bytes that the rows have in each block. */
 ALWAYS_INLINE void transpose_bytes(Lanes rows[16])
 {
-    UNROLLED for (int gap = 8; gap; gap /= 2) UNROLLED for (int i = 0; i < 16; i++) if (!(i & gap))
-    {
-        Lanes a = rows[i], b = rows[i + gap];
-        rows[i] = interleave(a, b, false);
-        rows[i + gap] = interleave(a, b, true);
-    }
+    FOR_UNROLLED (int gap = 8; gap; gap /= 2)
+        FOR_UNROLLED (int i = 0; i < 16; i++)
+            if (!(i & gap)) {
+                Lanes a = rows[i], b = rows[i + gap];
+                rows[i] = interleave(a, b, false);
+                rows[i + gap] = interleave(a, b, true);
+            }
 }
 
 /* Transposes the 8 by 8 bits that the rows have in each byte. */
 ALWAYS_INLINE void transpose_bits(Lanes rows[8])
 {
-    UNROLLED for (int gap = 4; gap; gap /= 2) UNROLLED for (int i = 0; i < 8; i++) if (!(i & gap))
-    {
-        Lanes lower = NO_LANES | UINT64_MAX / (((uint64_t)1 << gap) + 1);
-        Lanes a = rows[i], b = rows[i + gap];
-        rows[i] = choose(lower, a, b << gap);
-        rows[i + gap] = choose(lower, a >> gap, b);
-    }
+    FOR_UNROLLED (int gap = 4; gap; gap /= 2)
+        FOR_UNROLLED (int i = 0; i < 8; i++)
+            if (!(i & gap)) {
+                Lanes lower = NO_LANES | UINT64_MAX / (((uint64_t)1 << gap) + 1);
+                Lanes a = rows[i], b = rows[i + gap];
+                rows[i] = choose(lower, a, b << gap);
+                rows[i + gap] = choose(lower, a >> gap, b);
+            }
 }
 
 ALWAYS_INLINE void transpose_each_byte(Lanes slices[128])
 {
     for (Lanes *byte = slices; byte < slices + 128; byte += 8) {
         Lanes rows[8];
-        UNROLLED for (int i = 0; i < 8; i++) rows[i] = byte[i];
+        FOR_UNROLLED (int i = 0; i < 8; i++)
+            rows[i] = byte[i];
         transpose_bits(rows);
-        UNROLLED for (int i = 0; i < 8; i++) byte[i] = rows[i];
+        FOR_UNROLLED (int i = 0; i < 8; i++)
+            byte[i] = rows[i];
     }
 }
 
@@ -111,10 +115,11 @@ ALWAYS_INLINE void slice_keys(const MirrorKey *keys, Lanes slices[128])
 {
     for (int part = 0; part < 8; part++) {
         Lanes rows[16];
-        UNROLLED for (int i = 0; i < 16; i++)
+        FOR_UNROLLED (int i = 0; i < 16; i++)
             memcpy(&rows[i], keys + (16 * part + i) * BLOCKS, sizeof(Lanes));
         transpose_bytes(rows);
-        UNROLLED for (int i = 0; i < 16; i++) slices[8 * i + part] = rows[i];
+        FOR_UNROLLED (int i = 0; i < 16; i++)
+            slices[8 * i + part] = rows[i];
     }
     transpose_each_byte(slices);
 }
@@ -125,9 +130,10 @@ static inline void join_slices(Lanes slices[128], KeyHalves *joined)
     transpose_each_byte(slices);
     for (int part = 0; part < 8; part++) {
         Lanes rows[16];
-        UNROLLED for (int i = 0; i < 16; i++) rows[i] = slices[8 * i + part];
+        FOR_UNROLLED (int i = 0; i < 16; i++)
+            rows[i] = slices[8 * i + part];
         transpose_bytes(rows);
-        UNROLLED for (int i = 0; i < 16; i++)
+        FOR_UNROLLED (int i = 0; i < 16; i++)
             memcpy(joined + (16 * part + i) * BLOCKS, &rows[i], sizeof(Lanes));
     }
 }
@@ -149,8 +155,8 @@ ALWAYS_INLINE size_t list_lanes(Lanes lanes, uint16_t *list)
         uint16_t *out = list + count;
         count += (size_t)popcount(set);
         do
-            UNROLLED for (int i = 0; i < 4; i++) *out++ =
-                (uint16_t)(64 * (size_t)word + pop_square_or_64(&set));
+            FOR_UNROLLED (int i = 0; i < 4; i++)
+                *out++ = (uint16_t)(64 * (size_t)word + pop_square_or_64(&set));
         while (set);
     }
     return count;
@@ -165,8 +171,7 @@ typedef struct {
 ALWAYS_INLINE Lanes add_eight_sets(LaneNumbers *numbers, const Lanes sets[8])
 {
     Lanes *bits = numbers->bits, fours[2];
-    UNROLLED for (int half = 0; half < 2; half++)
-    {
+    FOR_UNROLLED (int half = 0; half < 2; half++) {
         Lanes twos = add_bits(&bits[0], sets[4 * half], sets[4 * half + 1]);
         fours[half] =
             add_bits(&bits[1], twos, add_bits(&bits[0], sets[4 * half + 2], sets[4 * half + 3]));
@@ -176,8 +181,7 @@ ALWAYS_INLINE Lanes add_eight_sets(LaneNumbers *numbers, const Lanes sets[8])
 
 ALWAYS_INLINE void add_carry(LaneNumbers *numbers, int place, Lanes carry)
 {
-    UNROLLED for (; place < 8; place++)
-    {
+    FOR_UNROLLED (; place < 8; place++) {
         Lanes old = numbers->bits[place];
         numbers->bits[place] ^= carry;
         carry &= old;

@@ -3,17 +3,16 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 
-#include "games/chess/mirror/brood.h"
 #include "games/chess/mirror/sliced/circuit.h"
 #include "games/chess/mirror/tally.h"
 
-/* Ordinary men have fewer plays than this, even with 15 pawns, and so a lane's count fits a byte.
- */
+/* Ordinary men have at most 10 + 27 + 2 * (13 + 14 + 8) plays of pieces, and 12 for each of 8
+ * pawns. Any more pawns have 4 each, in place of a piece. So a lane's count fits a byte. */
 enum { MOST_ORDINARY_PLAYS = 240, LEFTOVER_BATCH = 1024 };
 
 typedef struct {
     _Alignas(64) MirrorKey keys[LANE_COUNT + MOST_ORDINARY_PLAYS + SPARE_KEYS];
-    uint32_t weights[LANE_COUNT + MOST_ORDINARY_PLAYS + 48];
+    uint32_t weights[LANE_COUNT + MOST_ORDINARY_PLAYS + ROUGH_FILL];
     size_t count;
 } Queue;
 
@@ -52,7 +51,8 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     Queue *queue = &last->queues[king];
     Lanes scalar = circuit_run(last->circuit, queue->keys, king);
     LaneNumbers numbers = circuit_count(last->circuit);
-    UNROLLED for (int i = 0; i < 8; i++) numbers.bits[i] &= ~scalar;
+    FOR_UNROLLED (int i = 0; i < 8; i++)
+        numbers.bits[i] &= ~scalar;
     tally_add(last->tally, 1, weigh_numbers(numbers, queue->weights), 0);
     Lanes left = scalar | last->circuit->suspects.once;
     uint16_t lanes[LANE_COUNT + 4];

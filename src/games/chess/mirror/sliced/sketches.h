@@ -4,7 +4,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 
-#include "games/chess/mirror/brood.h"
+#include "games/chess/mirror/plays.h"
 #include "games/chess/mirror/sliced/circuit.h"
 
 typedef struct {
@@ -143,7 +143,8 @@ ALWAYS_INLINE bool sketch_pushes(const Sketch *sketch, const Symmetric *position
              (*pushes & pawn_attacks_up(position->pawns & RANK(5)) >> 16));
 }
 
-/* False if the plays must be found the long way. */
+/* False if the plays must be found the long way. One set of targets serves all the pawns: only one
+ * can be pushed to a square, and those that can capture there are alike unless one is pinned. */
 ALWAYS_INLINE bool sketch_complete(const Sketch *sketch, const Symmetric *position, Plays *plays)
 {
     __builtin_prefetch((const char *)sketch + 8 * sizeof *sketch);

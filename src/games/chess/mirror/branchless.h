@@ -1,0 +1,43 @@
+/* Helpers that do spare work rather than branch, since the kernels' branches would be mispredicted.
+ */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_BRANCHLESS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_BRANCHLESS_H
+
+#include <stddef.h>
+
+#include "games/chess/bitboard.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+ALWAYS_INLINE Bitboard only_if(bool condition, Bitboard set)
+{
+    return set & -(Bitboard)condition;
+}
+
+/* Takes the first square out of a set; 64 if there is none. */
+ALWAYS_INLINE size_t pop_square_or_64(Bitboard *set)
+{
+#ifdef __BMI__
+    size_t square = __builtin_ia32_tzcnt_u64(*set);
+#else
+    size_t square = *set ? (size_t)first_square(*set) : 64;
+#endif
+    *set &= *set - 1;
+    return square;
+}
+
+enum { ROUGH_FILL = 48 };
+
+/* Sets `count` numbers, and up to ROUGH_FILL more. */
+ALWAYS_INLINE void fill_roughly(uint32_t *numbers, size_t count, uint32_t number)
+{
+    size_t done = 0;
+    do {
+#pragma GCC unroll 48
+        for (int i = 0; i < ROUGH_FILL; i++)
+            numbers[done + (size_t)i] = number;
+        done += ROUGH_FILL;
+    } while (done < count);
+}
+
+#endif

@@ -1,0 +1,64 @@
+/* Visiting the deepest level, from which the last two moves are counted without merging. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_DEEPEST_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_DEEPEST_H
+
+#include "games/chess/mirror/searcher.h"
+
+/* For positions that have two moves left, and that so many lines each reach. */
+ALWAYS_INLINE void tally_deepest(Searcher *searcher, Count weight, uint64_t positions,
+                                 uint64_t mirrored, uint64_t mates)
+{
+    Count *lines = &searcher->search->lines[searcher->deepest];
+    add_weighted(&lines[0], weight, positions, &searcher->overflowed);
+    add_weighted(&lines[1], weight, mirrored, &searcher->overflowed);
+    tally_add(tally_of_move(searcher, searcher->deepest + 1), weight, mirrored, mates);
+}
+
+static __attribute__((noinline)) void visit_deepest_unsketched(Searcher *searcher,
+                                                               const Entry *entry)
+{
+    Symmetric position = key_decode(entry->key);
+    Plays plays;
+    find_plays(&position, true, &plays);
+    size_t mirrored =
+        last_move_add_children(&searcher->last_move, entry->key, &position, &plays, entry->weight);
+    tally_deepest(searcher, entry->weight, 1, mirrored, plays.mates);
+}
+
+/* Counts the two moves that are left from a chunk of positions. Those that have sketches have
+ * ordinary men, no mates, and weights of 32 bits, so their sums fit 64. */
+static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const Entry *entries,
+                                                    const Sketch *sketches, size_t count)
+{
+    uint64_t lines = 0, mirrored = 0;
+    for (size_t i = 0; i < count; i++) {
+        Symmetric position = key_decode(entries[i].key);
+        Plays plays;
+        if (!sketches || !sketch_complete(&sketches[i], &position, &plays)) {
+            visit_deepest_unsketched(searcher, &entries[i]);
+            continue;
+        }
+        uint32_t weight = (uint32_t)entries[i].weight;
+        lines += weight;
+        mirrored += (uint64_t)weight * last_move_add_ordinary(&searcher->last_move, entries[i].key,
+                                                              &position, &plays, weight);
+    }
+    tally_deepest(searcher, 1, lines, mirrored, 0);
+}
+
+/* For a split so late that the deepest level has at most one move left. */
+static bool visit_late_level(Searcher *searcher, const Entry *entries, size_t count)
+{
+    const MirrorSearch *search = searcher->search;
+    for (size_t i = 0; i < count; i++) {
+        add_weighted(&search->lines[searcher->deepest], entries[i].weight, 1,
+                     &searcher->overflowed);
+        if (searcher->deepest < search->depth)
+            last_move_add(&searcher->last_move, entries[i].key, entries[i].weight);
+        if (!may_go_on(searcher))
+            return false;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* The state of a fast kernel's search.
+ *
+ * The file that includes this one first includes scalar.h, or else sliced/queues.h and
+ * sliced/sketches.h. These say how a position's plays are found and how the last move is counted.
+ */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SEARCHER_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_SEARCHER_H
+
+#include "games/chess/mirror/search.h"
+#include "games/chess/mirror/tally.h"
+#include "games/chess/overflow.h"
+
+typedef struct {
+    _Alignas(64) Circuit circuit;
+    Sketcher sketcher;
+    LastMove last_move;
+    const MirrorSearch *search;
+    int deepest;                          /* the last level that is merged */
+    size_t chunk;                         /* positions that are sketched together */
+    double parents[MIRROR_MAX_DEPTH + 1]; /* of a position on each level, on average */
+    bool overflowed;
+    Entry *memory_end;
+    Error *error;
+} Searcher;
+
+static inline Tally tally_of_move(Searcher *searcher, int move)
+{
+    const MirrorSearch *search = searcher->search;
+    return (Tally){&search->plays[move], &search->mates[move], &searcher->overflowed};
+}
+
+static bool may_go_on(Searcher *searcher)
+{
+    if (searcher->overflowed)
+        return overflow_report(searcher->error);
+    return stop_poll(searcher->search->stop, searcher->error);
+}
+
+#endif
