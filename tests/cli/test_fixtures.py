@@ -10,7 +10,11 @@ from storing import status_of
 
 # The chess counts are from the Chess Programming Wiki, "Perft Results". The walk's squares begin
 # A316667, and Wythoff's game has the pairs (A000201, A001950).
+MIRROR_PLAYS = [1, 20, 437, 10461, 270726, 7456194, 215666696]  # A136257
 ANSWERS = {
+    "mirror-complete.h5": ([], "plays", MIRROR_PLAYS[:6]),
+    "mirror-partial.h5": ([], "plays", MIRROR_PLAYS),
+    "mirror-divide-partial.h5": (["--table", "counts"], "plays", MIRROR_PLAYS[:6]),
     "perft-complete.h5": ([], "nodes", [1, 20, 400, 8902, 197281]),
     "perft-partial.h5": ([], "nodes", [1, 20, 400, 8902, 197281, 4865609]),
     "walk-complete.h5": (["--table", "path"], "square", [1, 10, 3, 6, 9, 4, 7, 2]),

@@ -1,0 +1,25 @@
+"""The finished mirror runs in results/, against the published terms and each other."""
+
+import pytest
+
+from harness import ROOT, rows, run
+
+RESULTS = ROOT / "results"
+# OEIS A136257, from move 9 on; and the mates as a separate program found them.
+KNOWN = {
+    9: ("6401210746834", "680781219"),
+    10: ("207969967925893", "26046238416"),
+    11: ("6875935591529309", "1001222256515"),
+}
+
+
+@pytest.mark.parametrize("name", ["mirror-11.h5"])
+def test_a_stored_run_is_whole_and_has_the_known_terms(name):
+    run("verify", RESULTS / name, "--against", RESULTS / "mirror-11.h5")
+    table = rows("export", RESULTS / name)
+    assert {n: (table[n]["plays"], table[n]["mates"]) for n in KNOWN} == KNOWN
+
+
+def test_todays_kernel_gives_the_stored_counters_of_small_units():
+    sample = ["--sample", 10, "--seed", 1, "--shorter-than", "1s"]
+    assert "agree" in run("verify", RESULTS / "mirror-11.h5", *sample).stdout
