@@ -30,9 +30,9 @@ function(gamecensus_sources OUT FOLDER)
   foreach(source IN LISTS sources)
     if(source MATCHES "_(avx2|avx512)\\.c$")
       set(flags ${${CMAKE_MATCH_1}})
-      # ThreadSanitizer takes minutes to instrument one, and its portable twin has the same source.
+      # These take long to build, and the scheduler's tests under ThreadSanitizer call none.
       if(GAMECENSUS_SANITIZE STREQUAL "thread")
-        list(APPEND flags -fno-sanitize=thread)
+        list(APPEND flags -fno-sanitize=thread -O0)
       endif()
       if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
         set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "${flags}")

@@ -9,6 +9,13 @@
 #include "games/chess/mirror/sliced/ordinary.h"
 #include "games/chess/reference.h"
 
+/* The kernels are some six times slower under the sanitizers. */
+#ifdef __SANITIZE_ADDRESS__
+enum { CASES = 100 };
+#else
+enum { CASES = 400 };
+#endif
+
 static Error error;
 
 static Counts count_literally(const Position *root, int depth)
@@ -106,14 +113,14 @@ static void random_positions_give_the_literal_counts(void **state)
     (void)state;
     Random random = {1};
     Count mates = 0;
-    for (long i = 0; i < 1500 * testing_effort(); i++) {
+    for (long i = 0; i < 4 * CASES * testing_effort(); i++) {
         Position root = generators[i % 3](&random);
         int depth = i % 64 ? 2 : 3;
         Counts wanted = count_literally(&root, depth);
         expect_of_fast_kernels(&root, &wanted, depth);
         mates += wanted.mates[depth];
     }
-    assert_true(mates > 100);
+    assert_true(mates > CASES / 4);
 }
 
 /* A fault in a shortcut may show in one position of millions, too few for the literal counter. */
@@ -121,7 +128,7 @@ static void the_circuit_agrees_with_scalar_code_on_millions_of_positions(void **
 {
     (void)state;
     Random random = {2};
-    for (long i = 0; i < 400 * testing_effort(); i++) {
+    for (long i = 0; i < CASES * testing_effort(); i++) {
         Position root = generators[1 + i % 2](&random);
         Counts wanted = count_with(MIRROR_PORTABLE, &root, 4, true);
         for (MirrorKernel kernel = 0; kernel < MIRROR_PORTABLE; kernel++)

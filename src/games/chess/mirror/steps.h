@@ -17,7 +17,7 @@ enum { SPARE_KEYS = 16 }; /* the most that are written past the last */
 typedef uint32_t FourKeys __attribute__((vector_size(64)));
 typedef uint8_t SquareList __attribute__((vector_size(64)));
 
-#define RANK_FROM(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7
+#define RANK_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
 
 /* A byte for each square of a set: the number of its pair, plus 32 in the near half. */
 ALWAYS_INLINE __m512i list_squares(Bitboard set)
