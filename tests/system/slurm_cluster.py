@@ -5,6 +5,7 @@ too: when the first process there ends, so do the daemons and any rank that outl
 """
 
 import os
+import pwd
 import re
 import socket
 import subprocess
@@ -18,8 +19,8 @@ ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
 SlurmctldPort=16817
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-SlurmUser=root
-SlurmdUser=root
+SlurmUser={user}
+SlurmdUser={user}
 AuthType=auth/none
 CredType=cred/none
 # A requeued job waits for its credential to expire.
@@ -53,6 +54,7 @@ PartitionName=cancelling PriorityTier=1 PreemptMode=CANCEL
 """
 
 # Slurm cannot resolve 127.0.0.1 on a host whose only address it is, hence the veth pair.
+# A user's daemons drop the capabilities that made the network, or no test could inspect a rank.
 # The final cat ends with its pipe, and so with the test, however that ends.
 FIRST_PROCESS = """
 set -e
@@ -61,9 +63,9 @@ ip link add near type veth peer name far
 ip address add 10.0.0.1/24 dev near
 ip link set near up
 ip link set far up
-slurmctld -D -c >&2 &
-slurmd -D -N n1 >&2 &
-slurmd -D -N n2 >&2 &
+setpriv --ambient-caps=-all slurmctld -D -c >&2 &
+setpriv --ambient-caps=-all slurmd -D -N n1 >&2 &
+setpriv --ambient-caps=-all slurmd -D -N n2 >&2 &
 echo started
 cat
 exit
@@ -89,7 +91,9 @@ class Cluster:
         for name in ("state", "n1", "n2"):
             (self.folder / name).mkdir()
         host = socket.gethostname().partition(".")[0]
-        (self.folder / "slurm.conf").write_text(CONFIGURATION.format(host=host, folder=folder))
+        user = pwd.getpwuid(os.geteuid()).pw_name
+        configuration = CONFIGURATION.format(host=host, user=user, folder=folder)
+        (self.folder / "slurm.conf").write_text(configuration)
         inherited = re.compile("SLURM|SBATCH_|SQUEUE_|SCANCEL_|GAMECENSUS$")
         self.environment = {k: v for k, v in os.environ.items() if not inherited.match(k)} | {
             "PATH": os.environ["PATH"] + ":/usr/sbin:/sbin",
@@ -102,8 +106,9 @@ class Cluster:
     def start(self):
         """Raises Unavailable unless a job can run. Call stop in either case."""
         log = self.folder / "daemons.log"
-        as_root = ["--map-root-user"] if os.geteuid() else []
-        spaces = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc", *as_root]
+        # Daemons that took themselves for root would call setgroups, which a user's namespace bars.
+        as_user = ["--map-current-user", "--keep-caps"] if os.geteuid() else []
+        spaces = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc", *as_user]
         try:
             with log.open("w") as errors:
                 self.keeper = subprocess.Popen(
