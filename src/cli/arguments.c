@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/alloc.h"
 #include "base/word.h"
@@ -111,6 +112,16 @@ static bool remember_option(Arguments *arguments, const Key *option, const char 
     return done;
 }
 
+static bool names_text_or_picture(const char *path)
+{
+    static const char *const endings[] = {".csv", ".json", ".txt", ".png", ".svg", ".pdf"};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < LENGTH_OF(endings); i++)
+        if (!strcasecmp(ending, endings[i]))
+            return true;
+    return false;
+}
+
 static bool read_output(Arguments *arguments, const char *value, Error *error)
 {
     if (!arguments->command->output)
@@ -121,6 +132,11 @@ static bool read_output(Arguments *arguments, const char *value, Error *error)
         return error_set(error, STATUS_USAGE, "-o needs a file name");
     if (arguments->output)
         return error_set(error, STATUS_USAGE, "-o is repeated; give it once");
+    if (strcmp(arguments->command->name, "plot") != 0 && names_text_or_picture(value))
+        return error_set(error, STATUS_USAGE,
+                         "-o %.200s: -o writes HDF5, so name it FILE.h5; for text, add --format "
+                         "and > FILE, and for a picture, plot FILE.h5",
+                         value);
     arguments->output = value;
     return true;
 }

@@ -199,8 +199,16 @@ bool load_is_result(const char *path)
 Job *load_job(const char *name, const Arguments *arguments, char **output, Error *error)
 {
     struct stat status;
-    bool catalogued =
-        catalogue_is_number(name) && (stat(name, &status) != 0 || S_ISDIR(status.st_mode));
+    Error unused;
+    bool no_file = stat(name, &status) != 0 || S_ISDIR(status.st_mode);
+    const Kind *kind = no_file ? kind_find(name, &unused) : NULL;
+    if (kind) {
+        error_set(error, STATUS_USAGE,
+                  "%s needs a job file, not a kind: give it one with the line 'kind: %s'",
+                  arguments->command->name, kind->name);
+        return NULL;
+    }
+    bool catalogued = no_file && catalogue_is_number(name);
     char *path = catalogued ? catalogue_find(name, error) : alloc_printf("%s", name);
     if (!path)
         return NULL;

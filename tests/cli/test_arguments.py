@@ -109,3 +109,15 @@ def test_an_installed_tree_finds_its_own_catalogue():
     Path("link").symlink_to(shutil.copy(PROGRAM, "moved tree/bin"))
     printed = subprocess.check_output(["./link", "oeis", "42"], text=True)
     assert printed == "0 1\n1 20\n2 400\n"
+
+
+@pytest.mark.parametrize("name", ["a.csv", "b048987.txt", "a.PNG"])
+def test_a_result_is_not_written_under_the_name_of_text_or_a_picture(name):
+    assert "-o writes HDF5" in run("perft", "--depth", 1, "-o", name, status=2).stderr
+    assert not os.listdir()
+
+
+def test_a_kind_in_place_of_a_job_file():
+    assert "'kind: perft'" in run("plan", "perft", "--depth", 1, status=2).stderr
+    Path("perft").write_text("kind: perft\n")
+    assert rows("run", "perft", "--depth", 1)[1]["nodes"] == "20"
