@@ -15,7 +15,7 @@ static const Kernel kernels[] = {
     [MIRROR_AVX2] = {"avx2", "the same for 256", cpu_has_avx2},
     [MIRROR_PORTABLE] = {"portable", "one position at a time, for any CPU", NULL},
     [MIRROR_MIXED] = {"mixed", "the fastest for the last move, and scalar code for the one before",
-                      NULL},
+                      cpu_has_avx2},
     [MIRROR_REFERENCE] = {"reference", "plays every move by the plain rules", NULL},
 };
 

@@ -9,9 +9,9 @@ from harness import ROOT, rows, run
 PLAYS = [1, 20, 437, 10461, 270726, 7456194, 215666696, 6485151199]
 MATES = [0, 0, 0, 0, 3, 212, 10592, 449977]
 ROOKS = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq -"
-KERNELS = ["portable", "mixed"]
+KERNELS = ["portable"]
 if run("mirror", "--depth", 0, "--kernel", "avx2", status=None).returncode == 0:
-    KERNELS.append("avx2")
+    KERNELS += ["avx2", "mixed"]
 
 
 def column(name, *flags, **options):

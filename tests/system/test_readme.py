@@ -23,7 +23,7 @@ def test_the_first_command_prints_what_is_shown(page):
 def test_the_tour_ends_with_a_table_a_figure_and_a_b_file():
     pytest.importorskip("matplotlib")
     Path("jobs").symlink_to(ROOT / "jobs")
-    tour = "".join(blocks("README.md", "sh")).replace("mpirun", "mpirun --oversubscribe")
+    tour = "".join(blocks("README.md", "sh"))
     path = f"{PROGRAM.parent}:{os.environ['PATH']}"
     subprocess.run(["bash", "-ec", tour], env={**os.environ, "PATH": path}, check=True, timeout=600)
     assert Path("mirror-9.csv").read_text().splitlines()[-1] == "9,6401210746834,680781219"
