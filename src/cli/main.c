@@ -69,6 +69,9 @@ static bool flush_output(Error *error)
 
 int main(int argc, char **argv)
 {
+    /* mpirun gives a rank a terminal, and is slow to pass it on line by line. */
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     Error error = {STATUS_OK, ""};
     bool done = run_program(argc - 1, argv + 1, &error) && flush_output(&error);
     fflush(stdout);
