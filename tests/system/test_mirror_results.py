@@ -13,7 +13,7 @@ KNOWN = {
 }
 
 
-@pytest.mark.parametrize("name", ["mirror-11.h5"])
+@pytest.mark.parametrize("name", ["mirror-11.h5", "mirror-12.h5"])
 def test_a_stored_run_is_whole_and_has_the_known_terms(name):
     run("verify", RESULTS / name, "--against", RESULTS / "mirror-11.h5")
     table = rows("export", RESULTS / name)
@@ -23,3 +23,10 @@ def test_a_stored_run_is_whole_and_has_the_known_terms(name):
 def test_todays_kernel_gives_the_stored_counters_of_small_units():
     sample = ["--sample", 10, "--seed", 1, "--shorter-than", "1s"]
     assert "agree" in run("verify", RESULTS / "mirror-11.h5", *sample).stdout
+
+
+def test_the_b_file_and_the_readmes_give_the_last_stored_term():
+    bfile = run("export", RESULTS / "mirror-12.h5", "--format", "bfile").stdout
+    assert (RESULTS / "b136257.txt").read_text() == bfile
+    for page in (RESULTS / "README.md", ROOT / "README.md"):
+        assert bfile.split()[-1] in page.read_text()
