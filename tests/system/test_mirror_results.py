@@ -20,6 +20,12 @@ def test_a_stored_run_is_whole_and_has_the_known_terms(name):
     assert {n: (table[n]["plays"], table[n]["mates"]) for n in KNOWN} == KNOWN
 
 
+@pytest.mark.parametrize("kernel", ["portable", "reference"])
+def test_the_stored_checks_of_move_12_agree(kernel):
+    table = rows("export", RESULTS / f"mirror-12-{kernel}.h5")
+    assert {(row["kernel"], row["verdict"]) for row in table} == {(kernel, "agrees")}
+
+
 def test_todays_kernel_gives_the_stored_counters_of_small_units():
     sample = ["--sample", 10, "--seed", 1, "--shorter-than", "1s"]
     assert "agree" in run("verify", RESULTS / "mirror-11.h5", *sample).stdout
