@@ -10,10 +10,10 @@
 
 /* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
 static const double POSITION_SECONDS = 1.1e-7, LAST_MOVE_SECONDS = 6.5e-9, UNIT_SECONDS = 2e-4;
-static const double LONGEST_UNIT = 32, LEAST_PROGRESS = 0.9;
+static const double LONGEST_UNIT = 48, LEAST_PROGRESS = 0.9;
 
 enum {
-    BYTES_A_POSITION = 60,
+    BYTES_A_POSITION = 36,
     SMALLEST_SAMPLE = 256,
     MOST_SPECIMENS = 1 << 21, /* of all moves together */
     THINNEST = 16,
@@ -175,11 +175,11 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
     return sample;
 }
 
-/* Longer jobs are run on more cores, and get more units: the longest takes 2 seconds of a job of
- * 25, and 24 seconds of a job of an hour. */
+/* Longer jobs are run on more cores, and get more units: the longest takes 3 seconds of a job of
+ * 20, and 39 seconds of a job of an hour. */
 static double target_for(double seconds)
 {
-    return fmax(fmin(0.4 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
+    return fmax(fmin(0.65 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
 }
 
 bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Error *error)

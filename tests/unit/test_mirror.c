@@ -99,8 +99,8 @@ static Position random_ordinary_position(Random *random)
 {
     for (;;) {
         Position position = random_symmetric_position(random);
-        Symmetric men = key_decode(key_from_position(&position));
-        if (has_ordinary_men(&men))
+        MirrorKey key = key_from_position(&position);
+        if (!extra_men(planes_of(&key)))
             return position;
     }
 }

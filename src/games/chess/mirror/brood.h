@@ -4,49 +4,68 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_BROOD_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_BROOD_H
 
+#include <string.h>
+
 #include "games/chess/mirror/children.h"
+#include "games/chess/mirror/digits.h"
 
 enum {
     FULL_BROOD = 384,
-    LARGEST_BROOD = FULL_BROOD + MAX_MOVES,
+    LARGEST_BROOD = FULL_BROOD + MOST_DIGITS * MAX_MOVES,
     BROOD_ROOM = LARGEST_BROOD + ROUGH_FILL
 };
 
 typedef struct {
     _Alignas(64) MirrorKey keys[BROOD_ROOM];
-    uint32_t parent_of[BROOD_ROOM];
-    const Entry *parents;
+    Digit digits[BROOD_ROOM];
     size_t count;
 } Brood;
 
-/* Takes in the keys that were written past the brood's count. */
-ALWAYS_INLINE void brood_extend(Brood *brood, size_t count, uint32_t parent)
+static __attribute__((noinline)) void brood_extend_heavy(Brood *brood, size_t count, Count weight)
 {
-    fill_roughly(brood->parent_of + brood->count, count, parent);
+    const MirrorKey *children = brood->keys + brood->count;
+    for (; weight; brood->count += count) {
+        memmove(brood->keys + brood->count, children, count * sizeof *children);
+        fill_roughly(brood->digits + brood->count, count, pop_digit(&weight));
+    }
+}
+
+/* Takes in the keys that were written past the brood's count. */
+ALWAYS_INLINE void brood_extend(Brood *brood, size_t count, Count weight)
+{
+    if (__builtin_expect(weight >= DIGIT_BASE, 0)) {
+        brood_extend_heavy(brood, count, weight);
+        return;
+    }
+    fill_roughly(brood->digits + brood->count, count, (Digit)weight);
     brood->count += count;
 }
 
 /* Drops the children that cannot be in a class after so many more moves. */
 static void brood_sift(Brood *brood, PositionClass class, int moves_left)
 {
-    uint32_t keeps[BROOD_ROOM];
+    uint32_t drops[BROOD_ROOM], unwanted[BROOD_ROOM];
     const uint32_t *planes = (const uint32_t *)brood->keys;
-    size_t count = brood->count, kept = 0;
+    size_t count = brood->count;
     if (moves_left == 0)
         for (size_t i = 0; i < count; i++)
-            keeps[i] = (planes_home_set(planes + 4 * i) & class.watched) == class.home;
+            drops[i] = (planes_home_set(planes + 4 * i) & class.watched) != class.home;
     else
         for (size_t i = 0; i < count; i++)
-            keeps[i] = planes_distance(&class, planes + 4 * i) <= moves_left;
+            drops[i] = planes_distance(&class, planes + 4 * i) > moves_left;
     if (moves_left == 0 && class.buckets > 1)
         for (size_t i = 0; i < count; i++)
-            keeps[i] &= class_bucket_holds(&class, key_occupied(brood->keys[i]));
+            drops[i] |= !class_bucket_holds(&class, key_occupied(brood->keys[i]));
+    size_t dropped = 0;
     for (size_t i = 0; i < count; i++) {
-        brood->keys[kept] = brood->keys[i];
-        brood->parent_of[kept] = brood->parent_of[i];
-        kept += keeps[i];
+        unwanted[dropped] = (uint32_t)i;
+        dropped += drops[i];
     }
-    brood->count = kept;
+    while (dropped--) {
+        brood->keys[unwanted[dropped]] = brood->keys[--count];
+        brood->digits[unwanted[dropped]] = brood->digits[count];
+    }
+    brood->count = count;
 }
 
 #endif

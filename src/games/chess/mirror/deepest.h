@@ -19,7 +19,7 @@ static __attribute__((noinline)) void visit_deepest_unsketched(Searcher *searche
 {
     Symmetric position = key_decode(entry->key);
     Plays plays;
-    find_plays(&position, true, &plays);
+    find_plays(&position, &plays);
     size_t mirrored =
         last_move_add_children(&searcher->last_move, entry->key, &position, &plays, entry->weight);
     tally_deepest(searcher, entry->weight, 1, mirrored, plays.mates);

@@ -64,18 +64,39 @@ ALWAYS_INLINE Bitboard attackers(const Army *army, Colour colour, Square square,
            (pawn_attackers(colour, square) & army->pawns);
 }
 
+/* The board without one of White's men, and without some of Black's. */
+ALWAYS_INLINE Board board_without(const Symmetric *position, Square from, Bitboard taken)
+{
+    Bitboard kept = ~bit(from);
+    Army white = {position->pawns & kept, position->knights & kept, position->diagonal & kept,
+                  position->straight & kept, position->king};
+    Army black = {mirror_set(position->pawns) & ~taken, mirror_set(position->knights) & ~taken,
+                  mirror_set(position->diagonal) & ~taken, mirror_set(position->straight) & ~taken,
+                  mirror_square(position->king)};
+    return (Board){white, black, position->occupied & kept & ~taken};
+}
+
 ALWAYS_INLINE Board board_after_white(const Symmetric *position, Step step)
 {
-    Bitboard to = bit(step.to), kept = ~bit(step.from), spared = ~(to | step.passed);
-    Army white = {(position->pawns & kept) | only_if(step.piece == PAWN, to),
-                  (position->knights & kept) | only_if(step.piece == KNIGHT, to),
-                  (position->diagonal & kept) | only_if(moves_diagonally(step.piece), to),
-                  (position->straight & kept) | only_if(moves_straight(step.piece), to),
-                  step.piece == KING ? step.to : position->king};
-    Army black = {mirror_set(position->pawns) & spared, mirror_set(position->knights) & spared,
-                  mirror_set(position->diagonal) & spared, mirror_set(position->straight) & spared,
-                  mirror_square(position->king)};
-    return (Board){white, black, (position->occupied & kept & ~step.passed) | to};
+    Bitboard to = bit(step.to);
+    Board board = board_without(position, step.from, to | step.passed);
+    board.white.pawns |= only_if(step.piece == PAWN, to);
+    board.white.knights |= only_if(step.piece == KNIGHT, to);
+    board.white.diagonal |= only_if(moves_diagonally(step.piece), to);
+    board.white.straight |= only_if(moves_straight(step.piece), to);
+    board.white.king = step.piece == KING ? step.to : position->king;
+    board.occupied |= to;
+    return board;
+}
+
+/* Black's men, other than the king, who could move to a square that is empty or White's. */
+ALWAYS_INLINE Bitboard black_movers(const Board *board, Square to)
+{
+    Bitboard behind = bit(to) << 8;
+    Bitboard pawns = board->occupied & bit(to)
+                         ? pawn_attackers(BLACK, to)
+                         : behind | (behind & RANK(6) & ~board->occupied) << 8;
+    return piece_attackers(&board->black, to, board->occupied) | (pawns & board->black.pawns);
 }
 
 /* Whether moving any of these men to a square leaves Black out of check. */
@@ -109,19 +130,14 @@ static bool check_mates(const Symmetric *position, Step step)
         return false;
     const Army *black = &board.black;
     Square checker = first_square(attackers(&board.white, WHITE, black->king, board.occupied));
-    Bitboard takers = attackers(black, BLACK, checker, board.occupied) & ~bit(black->king);
-    if (any_saves(&board, takers, checker, 0))
-        return false;
-    for (Bitboard path = squares_between[black->king][checker]; path;) {
-        Square to = pop_square(&path);
-        Bitboard behind = bit(to) << 8;
-        Bitboard pushers = (behind | (behind & RANK(6) & ~board.occupied) << 8) & black->pawns;
-        if (any_saves(&board, piece_attackers(black, to, board.occupied) | pushers, to, 0))
+    for (Bitboard line = squares_between[black->king][checker] | bit(checker); line;) {
+        Square to = pop_square(&line);
+        if (any_saves(&board, black_movers(&board, to), to, 0))
             return false;
     }
     if (step.piece != PAWN || step.to != step.from + 16)
         return true;
-    takers = pawn_attackers(BLACK, step.to - 8) & black->pawns;
+    Bitboard takers = pawn_attackers(BLACK, step.to - 8) & black->pawns;
     return !any_saves(&board, takers, step.to - 8, bit(step.to));
 }
 

@@ -3,17 +3,14 @@
  * Neither king is in check beforehand. Black can make the reflection of any legal move that neither
  * crosses the middle on a file nor captures en passant, and it is legal if he is not in check
  * afterwards. So a move is mirrored unless its man screens a king or lands where he attacks
- * Black's. Pins and direct checks are settled here, by masks; mate.h plays out the rare rest. */
+ * Black's. Pins and direct checks are settled here, by masks; discovery.h plays out the rare rest.
+ */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_PLAYS_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_PLAYS_H
 
-#include "games/chess/mirror/mate.h"
+#include <string.h>
 
-typedef struct {
-    Bitboard targets;
-    Square from;
-    Piece piece; /* the man that lands there */
-} ManPlays;
+#include "games/chess/mirror/discovery.h"
 
 typedef enum { PUSH, DOUBLE_PUSH, TAKE_LEFT, TAKE_RIGHT, PAWN_MOVE_COUNT } PawnMove;
 
@@ -35,7 +32,6 @@ typedef struct {
 typedef struct {
     const Symmetric *position;
     Plays *plays;
-    bool finds_mates;
     Square black_king;
     Bitboard pinned;      /* alone between White's king and a slider */
     Bitboard discoverers; /* alone between Black's king and a slider */
@@ -80,25 +76,13 @@ ALWAYS_INLINE Bitboard piece_attacks(Piece piece, Square square, Bitboard occupi
            (moves_straight(piece) ? rook_attacks(square, occupied) : 0);
 }
 
-/* Plays out each move, counts the mates, and returns the targets of those that are mirrored. */
-static Bitboard play_out(const Symmetric *position, ManPlays man, unsigned *mates)
-{
-    Bitboard mirrored = 0;
-    while (man.targets) {
-        Square to = pop_square(&man.targets);
-        Outcome outcome = step_outcome(position, (Step){man.from, to, man.piece, 0});
-        mirrored |= only_if(outcome == MIRRORED, bit(to));
-        *mates += outcome == MATES;
-    }
-    return mirrored;
-}
-
 /* The targets to which a piece's moves are mirrored. */
 ALWAYS_INLINE Bitboard mirrored_targets(Finder *finder, Piece piece, Square from, Bitboard targets)
 {
     const Symmetric *position = finder->position;
     if (__builtin_expect(finder->discoverers >> from & 1, 0))
-        return play_out(position, (ManPlays){targets, from, piece}, &finder->plays->mates);
+        return play_out_discoverer(position, (ManPlays){targets, from, piece},
+                                   &finder->plays->mates);
     /* On the line of a pin he still screens his king, and so does his reflection. */
     targets &= line_through[position->king][from] | only_if(!(finder->pinned >> from & 1), ~0ULL);
 
@@ -111,7 +95,7 @@ ALWAYS_INLINE Bitboard mirrored_targets(Finder *finder, Piece piece, Square from
     Bitboard uncrossed = piece == KNIGHT || piece == BISHOP ? ~0ULL : ~across_middle(from);
     Bitboard blocked = only_if(moves_straight(piece), across_middle(king) & uncrossed);
     finder->checks[finder->check_count] = (ManPlays){targets & checks & ~blocked, from, piece};
-    finder->check_count += finder->finds_mates && targets & checks & ~blocked;
+    finder->check_count += (targets & checks & ~blocked) != 0;
 
     /* His reflection, in leaving, may uncover Black's king to him. */
     if (piece != KNIGHT && __builtin_expect(checks >> mirror_square(from) & 1, 0))
@@ -178,7 +162,7 @@ ALWAYS_INLINE void find_pawn_plays(Finder *finder)
     if (checks & (plays->pawns[PUSH] | plays->pawns[DOUBLE_PUSH] | plays->pawns[TAKE_LEFT] |
                   plays->pawns[TAKE_RIGHT]))
         for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++) {
-            for (Bitboard targets = plays->pawns[move] & checks; finder->finds_mates && targets;) {
+            for (Bitboard targets = plays->pawns[move] & checks; targets;) {
                 Square to = pop_square(&targets);
                 finder->checks[finder->check_count++] =
                     (ManPlays){bit(to), to - pawn_advance[move], PAWN};
@@ -210,19 +194,19 @@ ALWAYS_INLINE Bitboard castling_target(const Symmetric *position, Bitboard menac
     return only_if(!obstacles & ((FILE_A << crossed & position->occupied) != 0), bit(to));
 }
 
-/* A king that uncovers nothing cannot mate, nor meet its reflection on ranks 4 and 5. Any other
- * legal step is mirrored: Black's king can uncover only its own file to the new square, and a step
- * along that file keeps it covered. */
+/* A king cannot meet its reflection on ranks 4 and 5, so a step there counts only if it uncovers a
+ * mate. Any other legal step is mirrored: a king's leaving uncovers no square next to the other
+ * king but those on their file, and a step along that file keeps them covered. */
 ALWAYS_INLINE void find_king_plays(Finder *finder)
 {
     const Symmetric *position = finder->position;
     Plays *plays = finder->plays;
     Bitboard menaced = mirror_set(finder->attacked);
     Bitboard targets = king_attacks(position->king) & ~position->white & ~menaced;
+    Bitboard middle = targets & (RANK(4) | RANK(5));
     if (__builtin_expect(finder->discoverers >> position->king & 1, 0))
-        plays->king = play_out(position, (ManPlays){targets, position->king, KING}, &plays->mates);
-    else
-        plays->king = targets & ~(RANK(4) | RANK(5));
+        play_out(position, (ManPlays){middle, position->king, KING}, &plays->mates);
+    plays->king = targets & ~middle;
     plays->king |= castling_target(position, menaced, H1, F1, G1) |
                    castling_target(position, menaced, A1, D1, C1);
 }
@@ -240,13 +224,11 @@ ALWAYS_INLINE void test_checks(const Finder *finder)
     }
 }
 
-/* Without `finds_mates`, plays->mates means nothing. */
-static void find_plays(const Symmetric *position, bool finds_mates, Plays *plays)
+static void find_plays(const Symmetric *position, Plays *plays)
 {
     Finder finder;
     finder.position = position;
     finder.plays = plays;
-    finder.finds_mates = finds_mates;
     finder.black_king = mirror_square(position->king);
     finder.diagonal_checks = bishop_attacks(finder.black_king, position->occupied);
     finder.straight_checks = rook_attacks(finder.black_king, position->occupied);
@@ -265,6 +247,27 @@ static void find_plays(const Symmetric *position, bool finds_mates, Plays *plays
     test_checks(&finder);
     while (plays->piece_count < USUAL_PIECES)
         plays->pieces[plays->piece_count++] = (ManPlays){0};
+}
+
+/* Finds the plays of the discoverers alone, other than the king, if no pawn takes en passant. */
+ALWAYS_INLINE void find_discoverer_plays(const Symmetric *position, Plays *plays)
+{
+    Finder finder;
+    finder.position = position;
+    finder.black_king = mirror_square(position->king);
+    find_screens(&finder);
+    memset(plays->pieces, 0, USUAL_PIECES * sizeof *plays->pieces);
+    memset(plays->pawns, 0, sizeof plays->pawns);
+    plays->king = plays->piece_count = plays->promotion_count = plays->mates = 0;
+    for (Bitboard pawns = finder.discoverers & position->pawns; pawns;)
+        play_out_pawn(position, plays, pop_square(&pawns));
+    for (Bitboard pieces = finder.discoverers & ~(position->pawns | bit(position->king)); pieces;) {
+        ManPlays man = {.from = pop_square(&pieces)};
+        man.piece = piece_on(position, man.from);
+        man.targets = piece_attacks(man.piece, man.from, position->occupied) & ~position->white;
+        man.targets = play_out_discoverer(position, man, &plays->mates);
+        plays->pieces[plays->piece_count++] = man;
+    }
 }
 
 ALWAYS_INLINE unsigned mirrored_count(const Plays *plays)

@@ -21,7 +21,7 @@ static size_t find_children(MirrorKey key, MirrorKey children[MOST_CHILDREN])
 {
     Symmetric position = key_decode(key);
     Plays plays;
-    find_plays(&position, false, &plays);
+    find_plays(&position, &plays);
     return write_children(key, &position, &plays, children);
 }
 

@@ -15,11 +15,8 @@ typedef struct {
     Sketcher sketcher;
     LastMove last_move;
     const MirrorSearch *search;
-    int deepest;                          /* the last level that is merged */
-    size_t chunk;                         /* positions that are sketched together */
-    double parents[MIRROR_MAX_DEPTH + 1]; /* of a position on each level, on average */
+    int deepest; /* the last level that is merged */
     bool overflowed;
-    Entry *memory_end;
     Error *error;
 } Searcher;
 

@@ -1,124 +1,108 @@
-/* The table that merges the positions of one level, on their whole keys, and adds their weights.
- *
- * Every insert misses the cache, so each one's cache line is asked for well ahead. A line holds two
- * entries. An insert that finds both taken waits for the next brood, and then tries the next line.
- */
+/* The table that merges the arrivals of a bin, on their whole keys, and adds their weights. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 
-#include <string.h>
+#include "games/chess/mirror/bins.h"
 
-#include "games/chess/mirror/brood.h"
+enum {
+    BATCH_BLOCKS = 16,
+    BATCH_LENGTH = BATCH_BLOCKS * BLOCK_LENGTH,
+    LOOK_AHEAD = 32,
+    SLOTS_A_POSITION = 6, /* a second probe is a mispredicted branch */
+};
 
-enum { LOOK_AHEAD = 96, MOST_WAITING = 2 * LARGEST_BROOD };
-
-/* Open addressing, in memory that the caller owns. A free slot is all zeros. */
+/* Open addressing with linear probing. A free slot is all zeros, as all are between merges. */
 typedef struct {
-    Entry *slots;
-    size_t slot_count, count;
+    Entry *slots;     /* 2 * capacity of them */
+    uint32_t *taken;  /* the numbers of those in use, in the order of their taking */
+    size_t capacity;  /* in positions */
+    size_t zeroed;    /* slots; the others have never been used */
+    double positions; /* for an arrival, lately */
     bool *overflowed;
-    Entry waiting[MOST_WAITING];
-    Entry *awaited[MOST_WAITING]; /* their lines */
-    size_t waiting_count;
 } Table;
 
-static inline Entry *cache_line_from(Entry *start)
+ALWAYS_INLINE uint32_t slot_hash(const MirrorKey *key)
 {
-    return start + (uintptr_t)start / sizeof(Entry) % 2;
+    uint64_t halves[2];
+    memcpy(&halves[0], key, sizeof *halves);
+    memcpy(&halves[1], (const char *)key + sizeof *halves, sizeof *halves);
+    return (uint32_t)((halves[0] * 0x9e3779b97f4a7c15 + halves[1] * 0xbf58476d1ce4e5b9) >> 32);
 }
 
-/* Takes `room` entries at `start`, from the first whole cache line on. They must be zeroed. */
-static inline void table_open(Table *table, Entry *start, size_t room, bool *overflowed)
-{
-    table->slots = cache_line_from(start);
-    table->slot_count = (room - 1) / 2 * 2;
-    table->count = table->waiting_count = 0;
-    table->overflowed = overflowed;
-}
-
-/* Whether to stop before one more brood. Probing soon gets dear past this load. */
-static inline bool table_is_full(const Table *table)
-{
-    return 8 * (table->count + table->waiting_count + LARGEST_BROOD) > 7 * table->slot_count;
-}
-
-/* The first half of a key is never 0, since it has the king. */
-ALWAYS_INLINE bool is_free(const Entry *slot)
-{
-    return !slot->halves[0];
-}
-
-ALWAYS_INLINE bool holds_another(const Entry *slot, const uint64_t key[2])
-{
-    return ((slot->halves[0] ^ key[0]) | (slot->halves[1] ^ key[1])) &
-           only_if(!is_free(slot), ~0ULL);
-}
-
-/* Returns 1 if it took a free slot. */
-ALWAYS_INLINE size_t table_insert(Table *table, Entry *line, const MirrorKey *key, Count weight)
+/* Returns 1 if it took a free slot. The first half of a key is never 0, since it has the king. */
+ALWAYS_INLINE size_t table_insert(Table table, size_t slot_count, size_t *number,
+                                  const MirrorKey *key, Digit digit)
 {
     uint64_t halves[2];
     memcpy(halves, key, sizeof halves);
-    Entry *slot = line + holds_another(line, halves);
-    if (__builtin_expect(holds_another(slot, halves), 0)) {
-        line = line + 2 == table->slots + table->slot_count ? table->slots : line + 2;
-        __builtin_prefetch(line, 1);
-        table->awaited[table->waiting_count] = line;
-        table->waiting[table->waiting_count++] = (Entry){{*key}, weight};
-        return 0;
+    for (;; *number = *number + 1 == slot_count ? 0 : *number + 1) {
+        Entry *slot = &table.slots[*number];
+        size_t is_free = !slot->halves[0];
+        uint64_t differing = (slot->halves[0] ^ halves[0]) | (slot->halves[1] ^ halves[1]);
+        if (__builtin_expect((differing & (is_free - 1)) != 0, 0))
+            continue;
+        slot->key = *key;
+        add_digit(&slot->weight, digit, table.overflowed);
+        return is_free;
     }
-    size_t added = is_free(slot);
-    slot->key = *key;
-    if (__builtin_expect(!count_add(&slot->weight, weight), 0))
-        *table->overflowed = true;
-    return added;
 }
 
-static void table_retry(Table *table)
+/* Returns the new number of slots taken. */
+ALWAYS_INLINE size_t table_add(Table table, size_t slot_count, size_t count, Reader *reader)
 {
-    size_t count = table->waiting_count, added = 0;
-    table->waiting_count = 0;
-    for (size_t i = 0; i < count; i++)
-        added += table_insert(table, table->awaited[i], &table->waiting[i].key,
-                              table->waiting[i].weight);
-    table->count += added;
-}
-
-static __attribute__((noinline)) void table_add(Table *table, const Brood *brood)
-{
-    Entry *lines[LARGEST_BROOD + LOOK_AHEAD], *slots = table->slots;
-    const Entry *parents = brood->parents;
-    size_t count = brood->count, line_count = table->slot_count / 2, added = 0;
-    for (size_t i = 0; i < count; i++) {
-        lines[i] = slots + 2 * (size_t)((Count)key_hash(brood->keys[i]) * line_count >> 64);
-        if (i < LOOK_AHEAD)
-            __builtin_prefetch(lines[i], 1);
-    }
+    size_t length;
+    const Block *blocks = reader_next(reader, BATCH_BLOCKS, &length), *next = reader_peek(reader);
+    uint32_t homes[BATCH_LENGTH + LOOK_AHEAD];
+    for (size_t start = 0; start < length; start += BLOCK_LENGTH)
+        for (size_t i = 0; i < BLOCK_LENGTH; i++)
+            homes[start + i] =
+                (uint32_t)((uint64_t)slot_hash(&blocks[start / BLOCK_LENGTH].keys[i]) *
+                               (uint32_t)slot_count >>
+                           32);
+    memset(homes + length, 0, LOOK_AHEAD * sizeof *homes);
     for (size_t i = 0; i < LOOK_AHEAD; i++)
-        lines[count + i] = slots;
-    do
-        table_retry(table);
-    while (table->waiting_count + count > MOST_WAITING);
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(lines[i + LOOK_AHEAD], 1);
-        added +=
-            table_insert(table, lines[i], &brood->keys[i], parents[brood->parent_of[i]].weight);
+        __builtin_prefetch(&table.slots[homes[i]], 1);
+    for (size_t start = 0; start < length; start += BLOCK_LENGTH, blocks++, next++) {
+        for (size_t line = 0; line < sizeof *next; line += 64)
+            __builtin_prefetch((const char *)next + line);
+        size_t end = length - start < BLOCK_LENGTH ? length - start : BLOCK_LENGTH;
+        for (size_t i = 0; i < end; i++) {
+            __builtin_prefetch(&table.slots[homes[start + i + LOOK_AHEAD]], 1);
+            size_t number = homes[start + i];
+            size_t added =
+                table_insert(table, slot_count, &number, &blocks->keys[i], blocks->digits[i]);
+            table.taken[count] = (uint32_t)number;
+            count += added;
+        }
     }
-    table->count += added;
+    return count;
 }
 
-/* Ends the table, and packs its entries at `packed`, which is not past the start of its slots.
- * Returns their number. */
-static inline size_t table_close(Table *table, Entry *packed)
+/* Merges the arrivals that a reader has left, or as many as fit, and writes the positions to `out`,
+ * in the order in which they first came. Returns their number. `room` is at least BATCH_LENGTH and
+ * at most the capacity. */
+static __attribute__((noinline)) size_t table_merge(Table *table, Reader *reader, Entry *out,
+                                                    size_t room)
 {
-    while (table->waiting_count)
-        table_retry(table);
-    size_t count = 0;
-    for (const Entry *slot = table->slots, *end = slot + table->slot_count; slot < end; slot++) {
-        bool taken = !is_free(slot);
-        memmove(&packed[count], slot, sizeof *slot);
-        count += taken;
+    size_t slot_count =
+        (size_t)(SLOTS_A_POSITION * table->positions * (double)reader->left) + 2 * BATCH_LENGTH;
+    slot_count = slot_count < 2 * table->capacity ? slot_count : 2 * table->capacity;
+    if (table->zeroed < slot_count) {
+        memset(table->slots + table->zeroed, 0, (slot_count - table->zeroed) * sizeof(Entry));
+        table->zeroed = slot_count;
     }
+    size_t most = room < slot_count / 8 * 7 ? room : slot_count / 8 * 7;
+    size_t count = 0, arrivals = reader->left;
+    while (reader->left && count + BATCH_LENGTH <= most)
+        count = table_add(*table, slot_count, count, reader);
+    Entry *slots = table->slots;
+    const uint32_t *taken = table->taken;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = slots[taken[i]];
+        slots[taken[i]] = (Entry){0};
+    }
+    table->positions =
+        (3 * table->positions + (double)count / (double)(arrivals - reader->left)) / 4;
     return count;
 }
 

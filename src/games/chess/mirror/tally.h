@@ -30,7 +30,7 @@ static void tally_position(Tally tally, MirrorKey key, Count weight)
 {
     Symmetric position = key_decode(key);
     Plays plays;
-    find_plays(&position, true, &plays);
+    find_plays(&position, &plays);
     tally_add(tally, weight, mirrored_count(&plays), plays.mates);
 }
 

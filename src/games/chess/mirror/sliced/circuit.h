@@ -64,7 +64,8 @@ ALWAYS_INLINE Lanes find_moves(Circuit *circuit, Square king)
     survey_kings(&circuit->board, &circuit->lines, king);
     find_reach(circuit);
     finish_moves(circuit, king);
-    return circuit->suspects.otherwise | circuit->lines.irregular;
+    return circuit->suspects.otherwise | circuit->lines.irregular |
+           (circuit->suspects.once & circuit->lines.discovered);
 }
 
 /* A function apiece compiles much faster than one with twelve cases. */
@@ -88,7 +89,8 @@ FIND_MOVES_WITH_KING(king_on_g3, G1 + 16)
 FIND_MOVES_WITH_KING(king_on_h3, H1 + 16)
 
 /* Takes LANE_COUNT ordinary positions with their king on this square. Returns the lanes that scalar
- * code must take instead. The others have no mate, unless on their suspected square. */
+ * code must take instead. In the others it finds all the plays but those of the discoverers,
+ * or else all but the mates on one suspected square. */
 static __attribute__((noinline)) Lanes circuit_run(Circuit *circuit, const MirrorKey *keys,
                                                    Square king)
 {

@@ -56,7 +56,8 @@ typedef struct {
     Lanes pinned_queen, pinned_bishop;
     /* A slider is aimed at Black's king through two men; and one of them is a white piece. */
     Lanes may_pin, piece_may_pin;
-    Lanes irregular; /* lanes that the circuit cannot count */
+    Lanes discovered; /* lanes with a discoverer, whose moves the circuit leaves out */
+    Lanes irregular;  /* lanes that the circuit cannot count */
 } KingLines;
 
 /* A slider that has the file clear up to the middle has it clear on to its own reflection. */
@@ -170,9 +171,34 @@ ALWAYS_INLINE Lanes trace_ray(const SlicedBoard *board, KingLines *lines, Square
     return pinner;
 }
 
-/* Takes the pinned men off the board. A white man before a slider would uncover a check, which
- * the circuit leaves to scalar code. Two men who are each other's reflection leave together too,
- * but they can be alone on a line only between the kings, where no slider is behind just them. */
+/* Takes the discoverers off the board, as if they were pinned and had no move. None is a queen, who
+ * would be checking. The king stays: as plays.h shows, it matters only if he can step to rank 4. */
+ALWAYS_INLINE void lift_discoverers(SlicedBoard *board, KingLines *lines, Square black_king,
+                                    int direction, Lanes pinner)
+{
+    FOR_UNROLLED (int i = 0; i < ray_length(black_king, direction) - 1; i++) {
+        Square square = black_king + (i + 1) * direction_step(direction);
+        Lanes lifted = pinner & lines->rays[direction].open[i] & board->own[square];
+        if (direction == TOWARDS_WHITE && square < 32) {
+            /* White's king is the first man there. */
+            lines->irregular |= rank_of(black_king) == 5 ? lifted : NO_LANES;
+            continue;
+        }
+        lines->discovered |= lifted;
+        board->knight[square] &= ~lifted;
+        board->pawn[square] &= ~lifted;
+        if (direction % 2 == 0) {
+            lines->pinned_bishop |= lifted & board->bishop[square];
+            board->bishop[square] &= ~lifted;
+        } else if (square < 32) {
+            board->rook[square] &= ~lifted;
+        }
+    }
+}
+
+/* Takes the pinned men off the board. Two men who are each other's reflection leave a line
+ * together, but they can be alone on one only between the kings, where no slider is behind just
+ * them. */
 ALWAYS_INLINE void lift_pinned(SlicedBoard *board, KingLines *lines, Square black_king,
                                int direction, Lanes pinner)
 {
@@ -182,7 +208,6 @@ ALWAYS_INLINE void lift_pinned(SlicedBoard *board, KingLines *lines, Square blac
         Square square = black_king + (i + 1) * direction_step(direction);
         Square image = mirror_square(square);
         Lanes pinned = pinner & ray->open[i];
-        lines->irregular |= pinned & board->own[square];
         if (direction == TOWARDS_WHITE && square < 32)
             continue; /* White's king is the first man there */
         ray->pinned_queen |= pinned & board->queen[image];
@@ -199,17 +224,19 @@ ALWAYS_INLINE void lift_pinned(SlicedBoard *board, KingLines *lines, Square blac
     lines->pinned_queen |= ray->pinned_queen;
 }
 
-/* Looks at the board while all the men are on it, and then lifts the pinned ones. */
+/* Looks at the board while all the men are on it, and then lifts those who screen a king. */
 ALWAYS_INLINE void survey_kings(SlicedBoard *restrict board, KingLines *restrict lines, Square king)
 {
     Square black_king = mirror_square(king);
     lines->pinned_queen = lines->pinned_bishop = NO_LANES;
-    lines->may_pin = lines->piece_may_pin = lines->irregular = NO_LANES;
+    lines->may_pin = lines->piece_may_pin = lines->discovered = lines->irregular = NO_LANES;
     find_crossings(board, lines->crossing);
     find_holds(board, lines, black_king);
     Lanes pinners[DIRECTIONS];
     FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
         pinners[direction] = trace_ray(board, lines, black_king, direction);
+    FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
+        lift_discoverers(board, lines, black_king, direction, pinners[direction]);
     FOR_UNROLLED (int direction = 0; direction < DIRECTIONS; direction++)
         lift_pinned(board, lines, black_king, direction, pinners[direction]);
 }

@@ -16,22 +16,32 @@ ALWAYS_INLINE Bitboard all_but_first(Bitboard set)
     return set & (set - 1);
 }
 
-/* Leaves the capture en passant to the caller. */
-ALWAYS_INLINE bool has_ordinary_men(const Symmetric *position)
+ALWAYS_INLINE uint32_t all_but_first_pair(uint32_t pairs)
 {
-    Bitboard queens = position->diagonal & position->straight;
-    Bitboard rooks = position->straight & ~queens, bishops = position->diagonal & ~queens;
-    Bitboard extra = ((rooks | bit(position->king)) & ~NEAR_HALF) | all_but_first(queens) |
-                     all_but_first(bishops & LIGHT_SQUARES) |
-                     all_but_first(bishops & ~LIGHT_SQUARES) | all_but_first(all_but_first(rooks)) |
-                     all_but_first(all_but_first(position->knights));
-    return !extra;
+    return pairs & (pairs - 1);
 }
 
-/* A queue keeps 32 bits of a weight. */
-ALWAYS_INLINE bool suits_circuit(const Symmetric *position, Count weight)
+/* Not 0 if a key's planes have men who are not ordinary. A man's reflection has the other colour.
+ */
+ALWAYS_INLINE uint32_t extra_men(const uint32_t *planes)
 {
-    return weight <= UINT32_MAX && !position->passed && has_ordinary_men(position);
+    uint32_t straight = planes[STRAIGHT], diagonal = planes[DIAGONAL], leaper = planes[LEAPER];
+    uint32_t queens = straight & diagonal & ~leaper, rooks = straight & ~(diagonal ^ leaper);
+    uint32_t bishops = diagonal & ~(straight | leaper), knights = diagonal & leaper & ~straight;
+    uint32_t light = (uint32_t)LIGHT_SQUARES ^ planes[FAR];
+    return (straight & ~queens & planes[FAR]) | all_but_first_pair(queens) |
+           all_but_first_pair(bishops & light) | all_but_first_pair(bishops & ~light) |
+           all_but_first_pair(all_but_first_pair(rooks)) |
+           all_but_first_pair(all_but_first_pair(knights));
+}
+
+/* The set of the king's square, or 0 if the position does not suit the circuit. A queue keeps 32
+ * bits of a weight, so `excess`, which stands for the others, must be 0. */
+ALWAYS_INLINE uint32_t king_if_suited(const uint32_t *planes, uint32_t excess)
+{
+    uint32_t passed = planes[FAR] & ~(planes[STRAIGHT] | planes[DIAGONAL] | planes[LEAPER]);
+    uint32_t king = planes[STRAIGHT] & planes[LEAPER] & ~planes[DIAGONAL];
+    return king & -(uint32_t) !(extra_men(planes) | passed | excess);
 }
 
 #endif

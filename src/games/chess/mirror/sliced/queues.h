@@ -19,30 +19,43 @@ typedef struct {
 typedef struct {
     MirrorKey key;
     uint32_t weight;
-    Square square; /* where it may have a mate, if the circuit has counted its other plays */
+    Square square; /* for SUSPECTED */
 } Leftover;
+
+/* What is left: all the plays, the mates on one square, or the plays of the discoverers. */
+enum { UNCOUNTED, SUSPECTED, DISCOVERED, LEFTOVER_KINDS };
 
 typedef struct {
     Queue queues[KING_SQUARES];
     /* What the circuit leaves to scalar code, whose tables and branches are dear to warm up. */
-    Leftover leftovers[2][LEFTOVER_BATCH + LANE_COUNT]; /* uncounted, and counted */
-    size_t leftover_count[2];
+    Leftover leftovers[LEFTOVER_KINDS][LEFTOVER_BATCH + LANE_COUNT];
+    size_t leftover_count[LEFTOVER_KINDS];
     Circuit *circuit;
     Tally tally;
 } LastMove;
 
 static __attribute__((noinline)) void count_leftovers(LastMove *last)
 {
-    for (const Leftover *one = last->leftovers[0]; last->leftover_count[0];
-         last->leftover_count[0]--, one++)
+    for (size_t i = 0; i < last->leftover_count[UNCOUNTED]; i++) {
+        const Leftover *one = &last->leftovers[UNCOUNTED][i];
         tally_position(last->tally, one->key, one->weight);
-    uint64_t mates = 0;
-    for (const Leftover *one = last->leftovers[1]; last->leftover_count[1];
-         last->leftover_count[1]--, one++) {
+    }
+    uint64_t mirrored = 0, mates = 0;
+    for (size_t i = 0; i < last->leftover_count[SUSPECTED]; i++) {
+        const Leftover *one = &last->leftovers[SUSPECTED][i];
         Symmetric position = key_decode(one->key);
         mates += (uint64_t)one->weight * mates_on(&position, one->square);
     }
-    tally_add(last->tally, 1, 0, mates);
+    for (size_t i = 0; i < last->leftover_count[DISCOVERED]; i++) {
+        const Leftover *one = &last->leftovers[DISCOVERED][i];
+        Symmetric position = key_decode(one->key);
+        Plays plays;
+        find_discoverer_plays(&position, &plays);
+        mirrored += (uint64_t)one->weight * mirrored_count(&plays);
+        mates += (uint64_t)one->weight * plays.mates;
+    }
+    tally_add(last->tally, 1, mirrored, mates);
+    memset(last->leftover_count, 0, sizeof last->leftover_count);
 }
 
 /* Counts the first LANE_COUNT positions of a queue, and removes them. */
@@ -54,16 +67,19 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     FOR_UNROLLED (int i = 0; i < 8; i++)
         numbers.bits[i] &= ~scalar;
     tally_add(last->tally, 1, weigh_numbers(numbers, queue->weights), 0);
-    Lanes left = scalar | last->circuit->suspects.once;
+    Lanes suspected = last->circuit->suspects.once & ~scalar;
+    Lanes discovered = last->circuit->lines.discovered & ~scalar;
     uint16_t lanes[LANE_COUNT + 4];
-    for (size_t i = 0, count = list_lanes(left, lanes); i < count; i++) {
+    for (size_t i = 0, count = list_lanes(scalar | suspected | discovered, lanes); i < count; i++) {
         int word = lanes[i] / 64, lane = lanes[i] % 64, index = key_of_lane(word, lane);
-        bool counted = !(scalar[word] >> lane & 1);
-        last->leftovers[counted][last->leftover_count[counted]++] =
+        size_t kind =
+            (suspected[word] >> lane & 1) * SUSPECTED + (discovered[word] >> lane & 1) * DISCOVERED;
+        last->leftovers[kind][last->leftover_count[kind]++] =
             (Leftover){queue->keys[index], queue->weights[index],
                        suspected_square(last->circuit, king, word, lane)};
     }
-    if (last->leftover_count[0] + last->leftover_count[1] >= LEFTOVER_BATCH)
+    const size_t *counts = last->leftover_count;
+    if (counts[UNCOUNTED] + counts[SUSPECTED] + counts[DISCOVERED] >= LEFTOVER_BATCH)
         count_leftovers(last);
 
     queue->count -= LANE_COUNT;
@@ -84,18 +100,18 @@ static void last_move_start(LastMove *last, Circuit *circuit, Tally tally)
 {
     last->circuit = circuit;
     last->tally = tally;
-    last->leftover_count[0] = last->leftover_count[1] = 0;
+    memset(last->leftover_count, 0, sizeof last->leftover_count);
     for (Square king = 0; king < KING_SQUARES; king++)
         last->queues[king].count = 0;
 }
 
 static void last_move_add(LastMove *last, MirrorKey key, Count weight)
 {
-    Symmetric position = key_decode(key);
-    if (!suits_circuit(&position, weight))
-        tally_position(last->tally, key, weight);
+    uint32_t king = king_if_suited(planes_of(&key), weight > UINT32_MAX);
+    if (king)
+        enqueue(last, first_square(king), key, (uint32_t)weight);
     else
-        enqueue(last, position.king, key, (uint32_t)weight);
+        tally_position(last->tally, key, weight);
 }
 
 /* For a position with ordinary men. Returns the number of children. */
@@ -130,7 +146,7 @@ ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key,
                                             const Symmetric *position, const Plays *plays,
                                             Count weight)
 {
-    if (weight > UINT32_MAX || !has_ordinary_men(position))
+    if (weight > UINT32_MAX || extra_men(planes_of(&key)))
         return tally_children(last->tally, key, position, plays, weight);
     return last_move_add_ordinary(last, key, position, plays, (uint32_t)weight);
 }

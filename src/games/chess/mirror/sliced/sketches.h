@@ -54,7 +54,7 @@ static inline void slice_others(const Circuit *circuit, Square king, Lanes scala
     }
     for (int i = 0; i < 32; i++)
         scalar |= circuit->promotions[i];
-    slices[A1] = ~(scalar | circuit->suspects.once);
+    slices[A1] = ~(scalar | circuit->suspects.once | circuit->lines.discovered);
     Square black_king = mirror_square(king ^ flip);
     for (int direction = 0; direction < DIRECTIONS; direction++)
         if (ray_length(black_king, direction))
@@ -66,11 +66,11 @@ static inline void slice_others(const Circuit *circuit, Square king, Lanes scala
     }
 }
 
-static __attribute__((noinline)) void sketch_queue(Sketcher *sketcher, Square king,
+static __attribute__((noinline)) void sketch_queue(Sketcher *sketcher, Square king, size_t count,
                                                    Sketch *sketches)
 {
     SketchQueue *queue = &sketcher->queues[king];
-    for (size_t i = queue->count; i < LANE_COUNT; i++)
+    for (size_t i = count; i < LANE_COUNT; i++)
         queue->keys[i] = key_tables.of_man[KING][king];
     Lanes slices[128], scalar = circuit_run(sketcher->circuit, queue->keys, king);
     KeyHalves sliders[LANE_COUNT], others[LANE_COUNT];
@@ -78,30 +78,41 @@ static __attribute__((noinline)) void sketch_queue(Sketcher *sketcher, Square ki
     join_slices(slices, sliders);
     slice_others(sketcher->circuit, king, scalar, slices);
     join_slices(slices, others);
-    for (size_t i = 0; i < queue->count; i++)
+    for (size_t i = 0; i < count; i++)
         sketches[queue->indices[i]] = (Sketch){sliders[i], others[i]};
+}
+
+ALWAYS_INLINE void ask_for_sketch(Sketcher *sketcher, Square king, MirrorKey key, size_t index,
+                                  Sketch *sketches)
+{
+    SketchQueue *queue = &sketcher->queues[king];
+    size_t place = queue->count;
+    queue->keys[place] = key;
+    queue->indices[place] = (uint32_t)index;
+    queue->count = (place + 1) % LANE_COUNT;
+    if (place + 1 == LANE_COUNT)
+        sketch_queue(sketcher, king, LANE_COUNT, sketches);
 }
 
 /* Writes a sketch for each entry. */
 static void sketch_entries(Sketcher *sketcher, const Entry *entries, size_t count, Sketch *sketches)
 {
-    for (size_t i = 0; i < count; i++) {
-        MirrorKey key = entries[i].key;
-        sketches[i].others = (KeyHalves){0};
-        Symmetric position = key_decode(key);
-        if (!suits_circuit(&position, entries[i].weight))
-            continue;
-        SketchQueue *queue = &sketcher->queues[position.king];
-        queue->keys[queue->count] = key;
-        queue->indices[queue->count] = (uint32_t)i;
-        if (++queue->count == LANE_COUNT) {
-            sketch_queue(sketcher, position.king, sketches);
-            queue->count = 0;
+    for (size_t start = 0; start < count; start += LANE_COUNT) {
+        uint32_t kings[LANE_COUNT];
+        size_t length = count - start < LANE_COUNT ? count - start : LANE_COUNT;
+        const uint32_t *words = (const uint32_t *)(entries + start);
+        for (size_t i = 0; i < length; i++, words += sizeof(Entry) / sizeof *words)
+            kings[i] = king_if_suited(words, words[5] | words[6] | words[7]);
+        for (size_t i = 0; i < length; i++) {
+            sketches[start + i].others = (KeyHalves){0};
+            if (kings[i])
+                ask_for_sketch(sketcher, first_square(kings[i]), entries[start + i].key, start + i,
+                               sketches);
         }
     }
     for (Square king = 0; king < KING_SQUARES; king++) {
         if (sketcher->queues[king].count >= SMALLEST_BATCH)
-            sketch_queue(sketcher, king, sketches);
+            sketch_queue(sketcher, king, sketcher->queues[king].count, sketches);
         sketcher->queues[king].count = 0;
     }
 }
