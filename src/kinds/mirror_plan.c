@@ -10,7 +10,7 @@
 
 /* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
 static const double POSITION_SECONDS = 1.1e-7, LAST_MOVE_SECONDS = 6.5e-9, UNIT_SECONDS = 2e-4;
-static const double LONGEST_UNIT = 48, LEAST_PROGRESS = 0.9;
+static const double LONGEST_UNIT = 40, LEAST_PROGRESS = 0.9;
 
 enum {
     BYTES_A_POSITION = 36,
@@ -18,6 +18,7 @@ enum {
     MOST_SPECIMENS = 1 << 21, /* of all moves together */
     THINNEST = 16,
     SPECIMENS_A_UNIT = 128,
+    SPECIMENS_A_SECOND = 24, /* a long job can afford a closer look */
     MOST_AUTO_UNITS = 65536, /* unless `units` asks for more */
 };
 
@@ -188,6 +189,7 @@ bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Er
     Part whole = {EVERY_POSITION, take_sample(setup, SMALLEST_SAMPLE, &cutter)};
     double seconds = seconds_of(cost_of(&cutter, &whole.class, &whole.sample));
     double size = SPECIMENS_A_UNIT * fmax(seconds / target_for(seconds), (double)wanted);
+    size = fmax(size, SPECIMENS_A_SECOND * seconds);
     if (size > SMALLEST_SAMPLE) {
         free(whole.sample.specimens);
         whole.sample =
