@@ -12,23 +12,26 @@ ALWAYS_INLINE bool class_holds_key(const PositionClass *class, const MirrorKey *
            (class->buckets == 1 || class_bucket_holds(class, key_occupied(*key)));
 }
 
-/* Writes the children through which a line can be in the class at the split, among others. */
-ALWAYS_INLINE size_t likely_children(const MirrorSearch *search, int moves, const MirrorKey *key,
-                                     const Symmetric *position, Plays *plays, MirrorKey *children)
+/* The home squares that must yet change. */
+ALWAYS_INLINE Bitboard wrong_squares(const PositionClass *class, const MirrorKey *key)
+{
+    return (planes_home_set(planes_of(key)) ^ class->home) & class->watched;
+}
+
+/* Drops most of the plays through which no line can be in the class at the split. No pawn comes
+ * back, and with no move to spare each one must put a home square right. */
+ALWAYS_INLINE void keep_likely_plays(const MirrorSearch *search, int moves, const MirrorKey *key,
+                                     Plays *plays)
 {
     const PositionClass *class = &search->class;
-    if (moves < search->split) {
-        /* No pawn comes back, and with no move to spare each one must put a home square right. */
-        Bitboard wrong = (planes_home_set(planes_of(key)) ^ class->home) & class->watched;
-        bool pressed = planes_distance(class, planes_of(key)) == search->split - moves;
-        keep_plays(position, plays, pressed ? wrong : ~0ULL, class->home & RANK(2));
-    }
-    return write_children(*key, position, plays, children);
+    hold_pawns(plays, class->home & RANK(2));
+    if (planes_distance(class, planes_of(key)) == search->split - moves)
+        keep_plays(plays, wrong_squares(class, key));
 }
 
 /* Visits a position that is not on the deepest level, and adds its children to the brood. */
 ALWAYS_INLINE void visit_inner(Searcher *searcher, int moves, Brood *brood, const Entry *entry,
-                               const Symmetric *position, Plays *plays)
+                               MirrorKey settled, Plays *plays)
 {
     const MirrorSearch *search = searcher->search;
     if (moves >= search->split || class_holds_key(&search->class, &entry->key)) {
@@ -36,9 +39,9 @@ ALWAYS_INLINE void visit_inner(Searcher *searcher, int moves, Brood *brood, cons
         tally_add(tally_of_move(searcher, moves + 1), entry->weight, mirrored_count(plays),
                   plays->mates);
     }
-    MirrorKey *children = brood->keys + brood->count;
-    brood_extend(brood, likely_children(search, moves, &entry->key, position, plays, children),
-                 entry->weight);
+    if (moves < search->split)
+        keep_likely_plays(search, moves, &entry->key, plays);
+    brood_extend(brood, write_children(settled, plays, brood->keys + brood->count), entry->weight);
 }
 
 static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher, int moves,
@@ -47,7 +50,7 @@ static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher,
     Symmetric position = key_decode(entry->key);
     Plays plays;
     find_plays(&position, &plays);
-    visit_inner(searcher, moves, brood, entry, &position, &plays);
+    visit_inner(searcher, moves, brood, entry, key_settled(entry->key), &plays);
 }
 
 /* Most ancestors have no move to spare, and only pawns to move off their home squares. Where those
@@ -55,37 +58,33 @@ static __attribute__((noinline)) void visit_inner_unsketched(Searcher *searcher,
  * A position with a wrong square on rank 1 besides cannot reach the class, and whatever is written
  * for it is sifted out. */
 ALWAYS_INLINE bool only_pushes(const MirrorSearch *search, int moves, Brood *brood,
-                               const Entry *entry, const Sketch *sketch, const Symmetric *position)
+                               const Entry *entry, const Sketches *sketches, size_t i)
 {
-    const MirrorKey *key = &entry->key;
-    Bitboard wrong = (planes_home_set(planes_of(key)) ^ search->class.home) & search->class.watched;
-    Bitboard pushes = 0;
-    if (moves >= search->split || popcount(wrong & RANK(2)) != search->split - moves ||
-        !sketch_pushes(sketch, position, wrong, &pushes))
+    Bitboard pawns = wrong_squares(&search->class, &entry->key) & RANK(2), pushes = 0;
+    if (moves >= search->split || popcount(pawns) != search->split - moves ||
+        !sketched_pushes(sketches, i, pawns, &pushes))
         return false;
     MirrorKey *children = brood->keys + brood->count;
-
-    MirrorKey *end = write_pawns(*key, PUSH, pushes & RANK(3), 2, children);
-    end = write_pawns(*key, DOUBLE_PUSH, pushes & RANK(4), 2, end);
+    MirrorKey *end = write_pawns(entry->key, PUSH, pushes & RANK(3), 2, children);
+    end = write_pawns(entry->key, DOUBLE_PUSH, pushes & RANK(4), 2, end);
     brood_extend(brood, (size_t)(end - children), entry->weight);
     return true;
 }
 
-/* Visits positions until the brood is full, and keeps the wanted children. Returns how many. */
+/* Visits a batch from position i on, until the brood is full, and keeps the wanted children.
+ * Returns the next position. */
 static __attribute__((noinline)) size_t breed(Searcher *searcher, int moves, Brood *brood,
-                                              const Entry *entries, const Sketch *sketches,
-                                              size_t count)
+                                              const Batch *batch, Sketches *sketches, size_t i)
 {
-    size_t i = 0;
-    for (brood->count = 0; i < count && brood->count < FULL_BROOD; i++) {
-        Symmetric position = key_decode(entries[i].key);
-        Plays plays;
-        if (only_pushes(searcher->search, moves, brood, &entries[i], &sketches[i], &position))
-            continue;
-        if (sketch_complete(&sketches[i], &position, &plays))
-            visit_inner(searcher, moves, brood, &entries[i], &position, &plays);
-        else
-            visit_inner_unsketched(searcher, moves, brood, &entries[i]);
+    for (brood->count = 0; i < batch->count && brood->count < FULL_BROOD; i++) {
+        const Entry *entry = batch_entry(batch, i);
+        if (!sketch(sketches, batch, i)) {
+            visit_inner_unsketched(searcher, moves, brood, entry);
+        } else if (!only_pushes(searcher->search, moves, brood, entry, sketches, i)) {
+            Plays plays;
+            sketched_plays(sketches, batch, i, &plays);
+            visit_inner(searcher, moves, brood, entry, entry->key, &plays);
+        }
     }
     if (moves < searcher->search->split)
         brood_sift(brood, searcher->search->class, searcher->search->split - moves - 1);

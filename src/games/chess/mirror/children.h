@@ -9,9 +9,9 @@
 enum { MOST_CHILDREN = MAX_MOVES + SPARE_KEYS };
 
 /* The key without the pawn that may be taken en passant, a right that every move ends. */
-ALWAYS_INLINE MirrorKey key_settled(MirrorKey key, const Symmetric *position)
+ALWAYS_INLINE MirrorKey key_settled(MirrorKey key)
 {
-    uint32_t stepped = (uint32_t)mirror_set(position->passed);
+    uint32_t stepped = key[FAR] & ~(key[STRAIGHT] | key[DIAGONAL] | key[LEAPER]);
     return key ^ (MirrorKey) { 0, 0, stepped, stepped };
 }
 
@@ -26,27 +26,11 @@ ALWAYS_INLINE MirrorKey *write_pawns(MirrorKey key, PawnMove move, Bitboard targ
     return write_steps(key, PAWN, targets, pawn_advance[move], stride, out);
 }
 
-/* The double steps after which it matters that Black's pawn can be taken en passant. That capture
- * is never mirrored, so it must check: from its square, or by taking a pawn off a slider's line. */
-ALWAYS_INLINE Bitboard passing_steps(const Symmetric *position, const Plays *plays)
-{
-    Bitboard takers = position->pawns & RANK(5), lines = 0;
-    if (__builtin_expect(!(plays->pawns[DOUBLE_PUSH] & pawn_attacks_up(takers) >> 16), 1))
-        return 0;
-    Square king = mirror_square(position->king);
-    for (Bitboard sliders = aimed_at(king, position->diagonal, position->straight); sliders;)
-        lines |= squares_between[king][pop_square(&sliders)];
-    Bitboard checks = pawn_attackers(WHITE, king) | lines << 8;
-    Bitboard squares = (pawn_attacks_up(takers) & checks) | pawn_attacks_up(takers & lines);
-    return plays->pawns[DOUBLE_PUSH] & squares >> 16;
-}
-
 /* The children that have the same king, no new piece and no capture en passant. `key` is settled.
  * Returns the end of what it wrote. */
-ALWAYS_INLINE MirrorKey *write_plain_children(MirrorKey key, const Symmetric *position,
-                                              const Plays *plays, MirrorKey *out)
+ALWAYS_INLINE MirrorKey *write_plain_children(MirrorKey key, const Plays *plays, MirrorKey *out)
 {
-    Bitboard double_steps = plays->pawns[DOUBLE_PUSH] & ~passing_steps(position, plays);
+    Bitboard double_steps = plays->pawns[DOUBLE_PUSH] & ~plays->passing;
     out = write_pawns(key, PUSH, plays->pawns[PUSH], 8, out);
     out = write_pawns(key, DOUBLE_PUSH, double_steps, 6, out);
     out = write_pawns(key, TAKE_LEFT, plays->pawns[TAKE_LEFT], 2, out);
@@ -61,35 +45,34 @@ ALWAYS_INLINE MirrorKey *write_plain_children(MirrorKey key, const Symmetric *po
     return out;
 }
 
-ALWAYS_INLINE MirrorKey key_without_king(MirrorKey key, const Symmetric *position)
+ALWAYS_INLINE MirrorKey key_without_king(MirrorKey key, Square king)
 {
-    uint32_t castling = (uint32_t)position->castling;
-    return key & key_tables.without[position->king] & ~(MirrorKey){0, castling, castling, 0};
+    uint32_t castling = key[STRAIGHT] & key[DIAGONAL] & key[LEAPER];
+    return key & key_tables.without[king] & ~(MirrorKey){0, castling, castling, 0};
 }
 
 /* `kingless` is from key_without_king. Only castling takes a king further than a step. */
-ALWAYS_INLINE MirrorKey king_child(MirrorKey kingless, const Symmetric *position, Square to)
+ALWAYS_INLINE MirrorKey king_child(MirrorKey kingless, Square from, Square to)
 {
     MirrorKey key = (kingless & key_tables.without[to]) | key_tables.of_man[KING][to];
-    if (__builtin_expect(!(king_attacks(position->king) & bit(to)), 0))
+    if (__builtin_expect(!(king_attacks(from) & bit(to)), 0))
         key ^= key_tables.of_man[ROOK][to == G1 ? H1 : A1] |
                key_tables.of_man[ROOK][to == G1 ? F1 : D1];
     return key;
 }
 
-ALWAYS_INLINE MirrorKey *write_king_children(MirrorKey key, const Symmetric *position,
-                                             const Plays *plays, MirrorKey *out)
+ALWAYS_INLINE MirrorKey *write_king_children(MirrorKey key, const Plays *plays, MirrorKey *out)
 {
-    for (Bitboard targets = plays->king; targets;)
-        *out++ = king_child(key_without_king(key, position), position, pop_square(&targets));
+    for (Bitboard targets = plays->king.targets; targets;)
+        *out++ = king_child(key_without_king(key, plays->king.from), plays->king.from,
+                            pop_square(&targets));
     return out;
 }
 
 /* Promotions, and the double steps that leave a capture en passant. */
-ALWAYS_INLINE MirrorKey *write_rare_children(MirrorKey key, const Symmetric *position,
-                                             const Plays *plays, MirrorKey *out)
+ALWAYS_INLINE MirrorKey *write_rare_children(MirrorKey key, const Plays *plays, MirrorKey *out)
 {
-    for (Bitboard steps = passing_steps(position, plays); steps;) {
+    for (Bitboard steps = plays->passing; steps;) {
         Square to = pop_square(&steps);
         *out++ = (key & key_tables.without[to - 16]) | (MirrorKey){0, 0, 0, (uint32_t)bit(to)};
     }
@@ -98,30 +81,37 @@ ALWAYS_INLINE MirrorKey *write_rare_children(MirrorKey key, const Symmetric *pos
     return out;
 }
 
-/* Writes all the children, and returns their number. */
-ALWAYS_INLINE size_t write_children(MirrorKey key, const Symmetric *position, const Plays *plays,
+/* Writes all the children of a settled key, and returns their number. */
+ALWAYS_INLINE size_t write_children(MirrorKey key, const Plays *plays,
                                     MirrorKey children[MOST_CHILDREN])
 {
-    key = key_settled(key, position);
-    MirrorKey *out = write_plain_children(key, position, plays, children);
-    out = write_king_children(key, position, plays, out);
-    return (size_t)(write_rare_children(key, position, plays, out) - children);
+    MirrorKey *out = write_plain_children(key, plays, children);
+    out = write_king_children(key, plays, out);
+    return (size_t)(write_rare_children(key, plays, out) - children);
+}
+
+/* Drops the moves of some pawns. */
+ALWAYS_INLINE void hold_pawns(Plays *plays, Bitboard pawns)
+{
+    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+        plays->pawns[move] &= ~(pawns << pawn_advance[move]);
+    plays->passing &= plays->pawns[DOUBLE_PUSH];
 }
 
 /* Keeps the plays that leave or enter one of the squares, or have Black capture on it, and some
- * others; but none of the pawns that are to stay. */
-ALWAYS_INLINE void keep_plays(const Symmetric *position, Plays *plays, Bitboard squares,
-                              Bitboard staying)
+ * others. */
+ALWAYS_INLINE void keep_plays(Plays *plays, Bitboard squares)
 {
     Bitboard targets = squares | mirror_set(squares);
     for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] &=
-            (targets | squares << pawn_advance[move]) & ~(staying << pawn_advance[move]);
+        plays->pawns[move] &= targets | squares << pawn_advance[move];
+    plays->passing &= plays->pawns[DOUBLE_PUSH];
 #pragma GCC unroll 7
     for (int i = 0; i < USUAL_PIECES; i++)
         plays->pieces[i].targets &= targets | only_if(squares >> plays->pieces[i].from & 1, ~0ULL);
     /* Castling moves a rook as well. */
-    plays->king &= targets | bit(C1) | bit(G1) | only_if(squares >> position->king & 1, ~0ULL);
+    plays->king.targets &=
+        targets | bit(C1) | bit(G1) | only_if(squares >> plays->king.from & 1, ~0ULL);
 }
 
 #endif

@@ -20,28 +20,29 @@ static __attribute__((noinline)) void visit_deepest_unsketched(Searcher *searche
     Symmetric position = key_decode(entry->key);
     Plays plays;
     find_plays(&position, &plays);
-    size_t mirrored =
-        last_move_add_children(&searcher->last_move, entry->key, &position, &plays, entry->weight);
+    size_t mirrored = last_move_add_children(&searcher->last_move, key_settled(entry->key), &plays,
+                                             entry->weight);
     tally_deepest(searcher, entry->weight, 1, mirrored, plays.mates);
 }
 
-/* Counts the two moves that are left from a chunk of positions. Those that have sketches have
+/* Counts the two moves that are left from a batch. Positions that have sketches have settled keys,
  * ordinary men, no mates, and weights of 32 bits, so their sums fit 64. */
-static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const Entry *entries,
-                                                    const Sketch *sketches, size_t count)
+static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const Batch *batch,
+                                                    Sketches *sketches)
 {
     uint64_t lines = 0, mirrored = 0;
-    for (size_t i = 0; i < count; i++) {
-        Symmetric position = key_decode(entries[i].key);
-        Plays plays;
-        if (!sketches || !sketch_complete(&sketches[i], &position, &plays)) {
-            visit_deepest_unsketched(searcher, &entries[i]);
+    for (size_t i = 0; i < batch->count; i++) {
+        const Entry *entry = batch_entry(batch, i);
+        if (!sketch(sketches, batch, i)) {
+            visit_deepest_unsketched(searcher, entry);
             continue;
         }
-        uint32_t weight = (uint32_t)entries[i].weight;
+        Plays plays;
+        sketched_plays(sketches, batch, i, &plays);
+        uint32_t weight = (uint32_t)entry->weight;
         lines += weight;
-        mirrored += (uint64_t)weight * last_move_add_ordinary(&searcher->last_move, entries[i].key,
-                                                              &position, &plays, weight);
+        mirrored += (uint64_t)weight *
+                    last_move_add_ordinary(&searcher->last_move, entry->key, &plays, weight);
     }
     tally_deepest(searcher, 1, lines, mirrored, 0);
 }

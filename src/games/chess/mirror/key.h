@@ -70,11 +70,13 @@ ALWAYS_INLINE Bitboard unfold(uint32_t plane, uint32_t far)
     return (plane & ~far) | mirror_set(plane & far);
 }
 
-ALWAYS_INLINE Symmetric key_decode(MirrorKey key)
+/* Leaves the king out, so that a loop over keys can vectorise. */
+ALWAYS_INLINE Symmetric planes_decode(const uint32_t *planes)
 {
-    Bitboard straight = unfold(key[STRAIGHT], key[FAR]), diagonal = unfold(key[DIAGONAL], key[FAR]);
-    Bitboard leapers = unfold(key[LEAPER], key[FAR]);
-    Bitboard stepped = key[FAR] & ~(key[STRAIGHT] | key[DIAGONAL] | key[LEAPER]);
+    Bitboard straight = unfold(planes[STRAIGHT], planes[FAR]),
+             diagonal = unfold(planes[DIAGONAL], planes[FAR]);
+    Bitboard leapers = unfold(planes[LEAPER], planes[FAR]);
+    Bitboard stepped = planes[FAR] & ~(planes[STRAIGHT] | planes[DIAGONAL] | planes[LEAPER]);
     Bitboard white = straight | diagonal | leapers | stepped;
     Bitboard king = leapers & straight & ~diagonal;
     return (Symmetric){.pawns = (leapers & ~(straight | diagonal)) | stepped,
@@ -84,8 +86,16 @@ ALWAYS_INLINE Symmetric key_decode(MirrorKey key)
                        .white = white,
                        .occupied = white | mirror_set(white),
                        .castling = leapers & straight & diagonal,
-                       .passed = mirror_set(stepped),
-                       .king = first_square(king)};
+                       .passed = mirror_set(stepped)};
+}
+
+ALWAYS_INLINE Symmetric key_decode(MirrorKey key)
+{
+    const uint32_t planes[4] = {key[0], key[1], key[2], key[3]};
+    Symmetric position = planes_decode(planes);
+    uint32_t king = key[LEAPER] & key[STRAIGHT] & ~key[DIAGONAL];
+    position.king = first_square(unfold(king, key[FAR]));
+    return position;
 }
 
 /* The pairs that hold a man. */

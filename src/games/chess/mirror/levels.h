@@ -12,7 +12,7 @@
 
 #include "games/chess/mirror/breed.h"
 #include "games/chess/mirror/deepest.h"
-#include "games/chess/mirror/level.h"
+#include "games/chess/mirror/level_memory.h"
 
 static bool search_level(Searcher *searcher, Levels *levels, int moves);
 
@@ -50,6 +50,18 @@ static bool list_brood(Searcher *searcher, Levels *levels, int moves, const Broo
     return true;
 }
 
+static bool breed_batch(Searcher *searcher, Levels *levels, int moves)
+{
+    Level *level = &levels->at[moves];
+    for (size_t i = 0; i < level->batch.count;) {
+        i = breed(searcher, moves, &level->brood, &level->batch, &level->sketches, i);
+        if (!(searcher->search->merge ? merge_brood : list_brood)(searcher, levels, moves + 1,
+                                                                  &level->brood))
+            return false;
+    }
+    return true;
+}
+
 static bool visit_chunk(Searcher *searcher, Levels *levels, int moves, const Entry *entries,
                         size_t count)
 {
@@ -57,19 +69,13 @@ static bool visit_chunk(Searcher *searcher, Levels *levels, int moves, const Ent
     Level *level = &levels->at[moves];
     if (moves > search->depth - 2 && moves == levels->deepest)
         return visit_late_level(searcher, entries, count);
-    Sketch *sketches = moves == levels->deepest && search->unsketched ? NULL : level->sketches;
-    if (sketches)
-        sketch_entries(&searcher->sketcher, entries, count, sketches);
-    if (moves == levels->deepest) {
-        visit_deepest(searcher, entries, sketches, count);
-        return may_go_on(searcher);
-    }
-    for (size_t done = 0; done < count;) {
-        done +=
-            breed(searcher, moves, &level->brood, entries + done, sketches + done, count - done);
-        if (!(search->merge ? merge_brood : list_brood)(searcher, levels, moves + 1, &level->brood))
+    bool deepest = moves == levels->deepest;
+    batch_open(&level->batch, entries, count, level->order, !(deepest && search->unsketched));
+    while (batch_next(&level->batch, &searcher->circuit))
+        if (deepest)
+            visit_deepest(searcher, &level->batch, &level->sketches);
+        else if (!breed_batch(searcher, levels, moves))
             return false;
-    }
     return may_go_on(searcher);
 }
 
@@ -118,7 +124,6 @@ static bool search_levels(const MirrorSearch *search, Error *error)
     searcher->overflowed = false;
     searcher->error = error;
     circuit_start(&searcher->circuit);
-    sketcher_start(&searcher->sketcher, &searcher->circuit);
     last_move_start(&searcher->last_move, &searcher->circuit,
                     tally_of_move(searcher, search->depth));
 

@@ -23,7 +23,8 @@ typedef struct {
     ManPlays pieces[15], promotions[4 * 15];
     int piece_count, promotion_count;
     Bitboard pawns[PAWN_MOVE_COUNT];
-    Bitboard king; /* with g1 and c1 for castling */
+    Bitboard passing; /* those of the double steps that leave a capture en passant */
+    ManPlays king;    /* with g1 and c1 for castling */
 
     unsigned mates;
 } Plays;
@@ -128,6 +129,27 @@ ALWAYS_INLINE void pawn_targets(const Symmetric *position, Bitboard pawns, Bitbo
     targets[TAKE_RIGHT] = (pawns & ~FILE_H) << 9 & victims;
 }
 
+/* The double steps whose reflection lands beside a white pawn. */
+ALWAYS_INLINE Bitboard steps_beside_pawn(const Symmetric *position, Bitboard steps)
+{
+    return steps & pawn_attacks_up(position->pawns & RANK(5)) >> 16;
+}
+
+/* The double steps after which it matters that Black's pawn can be taken en passant. That capture
+ * is never mirrored, so it must check: from its square, or by taking a pawn off a slider's line. */
+ALWAYS_INLINE Bitboard passing_steps(const Symmetric *position, Bitboard steps)
+{
+    Bitboard takers = position->pawns & RANK(5), lines = 0;
+    if (__builtin_expect(!steps_beside_pawn(position, steps), 1))
+        return 0;
+    Square king = mirror_square(position->king);
+    for (Bitboard sliders = aimed_at(king, position->diagonal, position->straight); sliders;)
+        lines |= squares_between[king][pop_square(&sliders)];
+    Bitboard checks = pawn_attackers(WHITE, king) | lines << 8;
+    Bitboard squares = (pawn_attacks_up(takers) & checks) | pawn_attacks_up(takers & lines);
+    return steps & squares >> 16;
+}
+
 /* A pawn that promotes or uncovers Black's king. */
 static void play_out_pawn(const Symmetric *position, Plays *plays, Square from)
 {
@@ -172,6 +194,8 @@ ALWAYS_INLINE void find_pawn_plays(Finder *finder)
     while (special)
         play_out_pawn(position, plays, pop_square(&special));
 
+    plays->passing = passing_steps(position, plays->pawns[DOUBLE_PUSH]);
+
     if (position->passed) {
         Square to = first_square(position->passed) + 8;
         for (Bitboard takers = pawn_attackers(WHITE, to) & position->pawns; takers;) {
@@ -206,9 +230,9 @@ ALWAYS_INLINE void find_king_plays(Finder *finder)
     Bitboard middle = targets & (RANK(4) | RANK(5));
     if (__builtin_expect(finder->discoverers >> position->king & 1, 0))
         play_out(position, (ManPlays){middle, position->king, KING}, &plays->mates);
-    plays->king = targets & ~middle;
-    plays->king |= castling_target(position, menaced, H1, F1, G1) |
-                   castling_target(position, menaced, A1, D1, C1);
+    plays->king = (ManPlays){targets & ~middle, position->king, KING};
+    plays->king.targets |= castling_target(position, menaced, H1, F1, G1) |
+                           castling_target(position, menaced, A1, D1, C1);
 }
 
 /* A direct check is no mate if a man who is not pinnable attacks the checker's square. He did so
@@ -258,7 +282,7 @@ ALWAYS_INLINE void find_discoverer_plays(const Symmetric *position, Plays *plays
     find_screens(&finder);
     memset(plays->pieces, 0, USUAL_PIECES * sizeof *plays->pieces);
     memset(plays->pawns, 0, sizeof plays->pawns);
-    plays->king = plays->piece_count = plays->promotion_count = plays->mates = 0;
+    plays->king.targets = plays->piece_count = plays->promotion_count = plays->mates = 0;
     for (Bitboard pawns = finder.discoverers & position->pawns; pawns;)
         play_out_pawn(position, plays, pop_square(&pawns));
     for (Bitboard pieces = finder.discoverers & ~(position->pawns | bit(position->king)); pieces;) {
@@ -272,7 +296,7 @@ ALWAYS_INLINE void find_discoverer_plays(const Symmetric *position, Plays *plays
 
 ALWAYS_INLINE unsigned mirrored_count(const Plays *plays)
 {
-    int count = popcount(plays->king);
+    int count = popcount(plays->king.targets);
     for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
         count += popcount(plays->pawns[move]);
 #pragma GCC unroll 7

@@ -22,7 +22,7 @@ static size_t find_children(MirrorKey key, MirrorKey children[MOST_CHILDREN])
     Symmetric position = key_decode(key);
     Plays plays;
     find_plays(&position, &plays);
-    return write_children(key, &position, &plays, children);
+    return write_children(key_settled(key), &plays, children);
 }
 
 /* In an order that is unrelated to the men. */

@@ -11,29 +11,49 @@
 
 typedef struct {
     char unused;
-} Circuit, Sketcher, Sketch;
+} Circuit, Sketches;
 
 static void circuit_start(Circuit *circuit)
 {
 }
 
-static void sketcher_start(Sketcher *sketcher, Circuit *circuit)
+/* A whole chunk. */
+typedef struct {
+    const Entry *entries;
+    size_t count, left;
+} Batch;
+
+static void batch_open(Batch *batch, const Entry *entries, size_t count, const uint16_t *order,
+                       bool by_circuit)
 {
+    *batch = (Batch){entries, 0, count};
 }
 
-static void sketch_entries(Sketcher *sketcher, const Entry *entries, size_t count, Sketch *sketches)
+static bool batch_next(Batch *batch, Circuit *circuit)
 {
+    *batch = (Batch){batch->entries, batch->left, 0};
+    return batch->count;
 }
 
-static bool sketch_pushes(const Sketch *sketch, const Symmetric *position, Bitboard pawns,
-                          const Bitboard *pushes)
+static const Entry *batch_entry(const Batch *batch, size_t i)
+{
+    return &batch->entries[i];
+}
+
+static bool sketch(Sketches *sketches, const Batch *batch, size_t i)
 {
     return false;
 }
 
-static bool sketch_complete(const Sketch *sketch, const Symmetric *position, Plays *plays)
+static bool sketched_pushes(const Sketches *sketches, size_t i, Bitboard pawns,
+                            const Bitboard *pushes)
 {
     return false;
+}
+
+static void sketched_plays(const Sketches *sketches, const Batch *batch, size_t i, Plays *plays)
+{
+    __builtin_unreachable();
 }
 
 typedef Tally LastMove;
@@ -48,10 +68,10 @@ static void last_move_add(LastMove *last, MirrorKey key, Count weight)
     tally_position(*last, key, weight);
 }
 
-static size_t last_move_add_children(LastMove *last, MirrorKey key, const Symmetric *position,
-                                     const Plays *plays, Count weight)
+static size_t last_move_add_children(LastMove *last, MirrorKey key, const Plays *plays,
+                                     Count weight)
 {
-    return tally_children(*last, key, position, plays, weight);
+    return tally_children(*last, key, plays, weight);
 }
 
 #define last_move_add_ordinary last_move_add_children

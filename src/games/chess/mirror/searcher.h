@@ -12,7 +12,6 @@
 
 typedef struct {
     _Alignas(64) Circuit circuit;
-    Sketcher sketcher;
     LastMove last_move;
     const MirrorSearch *search;
     int deepest; /* the last level that is merged */

@@ -34,12 +34,11 @@ static void tally_position(Tally tally, MirrorKey key, Count weight)
     tally_add(tally, weight, mirrored_count(&plays), plays.mates);
 }
 
-/* Adds the plays of each child of a position; returns the number of children. */
-static size_t tally_children(Tally tally, MirrorKey key, const Symmetric *position,
-                             const Plays *plays, Count weight)
+/* Adds the plays of each child of a settled key; returns the number of children. */
+static size_t tally_children(Tally tally, MirrorKey key, const Plays *plays, Count weight)
 {
     MirrorKey children[MOST_CHILDREN];
-    size_t count = write_children(key, position, plays, children);
+    size_t count = write_children(key, plays, children);
     for (size_t i = 0; i < count; i++)
         tally_position(tally, children[i], weight);
     return count;

@@ -114,41 +114,39 @@ static void last_move_add(LastMove *last, MirrorKey key, Count weight)
         tally_position(last->tally, key, weight);
 }
 
-/* For a position with ordinary men. Returns the number of children. */
-ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key,
-                                            const Symmetric *position, const Plays *plays,
+/* For a settled key with ordinary men. Returns the number of children. */
+ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key, const Plays *plays,
                                             uint32_t weight)
 {
-    key = key_settled(key, position);
-    Queue *queue = &last->queues[position->king];
+    Square king = plays->king.from;
+    Queue *queue = &last->queues[king];
     uint32_t *weights = queue->weights + queue->count;
     MirrorKey *keys = queue->keys + queue->count;
-    size_t plain = (size_t)(write_plain_children(key, position, plays, keys) - keys);
+    size_t plain = (size_t)(write_plain_children(key, plays, keys) - keys);
     queue->count += plain;
     fill_roughly(weights, plain, weight);
     if (queue->count >= LANE_COUNT)
-        count_queue(last, position->king);
+        count_queue(last, king);
 
-    MirrorKey kingless = key_without_king(key, position);
-    for (Bitboard targets = plays->king; targets;) {
+    MirrorKey kingless = key_without_king(key, king);
+    for (Bitboard targets = plays->king.targets; targets;) {
         Square to = pop_square(&targets);
-        enqueue(last, to, king_child(kingless, position, to), weight);
+        enqueue(last, to, king_child(kingless, king, to), weight);
     }
     MirrorKey rare[MOST_CHILDREN];
-    const MirrorKey *end = write_rare_children(key, position, plays, rare);
+    const MirrorKey *end = write_rare_children(key, plays, rare);
     for (const MirrorKey *child = rare; child < end; child++)
         last_move_add(last, *child, weight);
-    return plain + (size_t)popcount(plays->king) + (size_t)(end - rare);
+    return plain + (size_t)popcount(plays->king.targets) + (size_t)(end - rare);
 }
 
-/* Returns the number of children. */
-ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key,
-                                            const Symmetric *position, const Plays *plays,
+/* For a settled key. Returns the number of children. */
+ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key, const Plays *plays,
                                             Count weight)
 {
     if (weight > UINT32_MAX || extra_men(planes_of(&key)))
-        return tally_children(last->tally, key, position, plays, weight);
-    return last_move_add_ordinary(last, key, position, plays, (uint32_t)weight);
+        return tally_children(last->tally, key, plays, weight);
+    return last_move_add_ordinary(last, key, plays, (uint32_t)weight);
 }
 
 /* Fills each queue up with weightless bare kings. */

@@ -1,187 +1,152 @@
-/* Finding the plays of positions whose children are wanted. The circuit does the hard part: pins,
- * checks, mates and the far-ranging men. Transposed back, that is a sketch of each position, which
- * scalar code completes almost without a branch. */
+/* Finding the plays of positions whose children are wanted. The circuit does the hard part, and the
+ * rest is done here for a few positions at a time, with no branch or table, so that it vectorises.
+ */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 
 #include "games/chess/mirror/plays.h"
-#include "games/chess/mirror/sliced/circuit.h"
+#include "games/chess/mirror/sliced/batches.h"
+
+enum { SKETCHED_TOGETHER = 32 };
+
+static const Piece usual_pieces[USUAL_PIECES] = {QUEEN, BISHOP, BISHOP, KNIGHT, KNIGHT, ROOK, ROOK};
 
 typedef struct {
-    KeyHalves sliders; /* the squares that the queen reaches, and the bishops */
-    /* The pawns' targets, with a1 if the sketch is valid; and the king's targets, with White's men
-     * who are pinned. */
-    KeyHalves others;
-} Sketch;
+    _Alignas(64) Bitboard faults[SKETCHED_TOGETHER]; /* not 0 if the rest means nothing */
+    Bitboard pawns[PAWN_MOVE_COUNT][SKETCHED_TOGETHER], king[SKETCHED_TOGETHER];
+    Bitboard targets[USUAL_PIECES][SKETCHED_TOGETHER];
+    Bitboard men[USUAL_PIECES][SKETCHED_TOGETHER]; /* the first is the one who moves */
+    Bitboard beside[SKETCHED_TOGETHER];  /* double steps whose reflection lands beside a pawn */
+    Bitboard engaged[SKETCHED_TOGETHER]; /* pawns on rank 2 that may take, be taken, or step so */
+} Sketches;
 
-typedef struct {
-    _Alignas(64) MirrorKey keys[LANE_COUNT];
-    uint32_t indices[LANE_COUNT];
-    size_t count;
-} SketchQueue;
-
-typedef struct {
-    SketchQueue queues[KING_SQUARES];
-    Circuit *circuit;
-} Sketcher;
-
-static void sketcher_start(Sketcher *sketcher, Circuit *circuit)
+ALWAYS_INLINE Bitboard knight_leaps(Bitboard knights)
 {
-    sketcher->circuit = circuit;
-    for (Square king = 0; king < KING_SQUARES; king++)
-        sketcher->queues[king].count = 0;
+    Bitboard near = (knights & ~FILE_A) >> 1 | (knights & ~FILE_H) << 1;
+    Bitboard far = (knights & ~(FILE_A | FILE_A << 1)) >> 2 | (knights & ~(FILE_H | FILE_H >> 1))
+                                                                  << 2;
+    return near << 16 | near >> 16 | far << 8 | far >> 8;
 }
 
-static inline void slice_sliders(const Circuit *circuit, int flip, Lanes slices[128])
+ALWAYS_INLINE uint32_t shifted(uint32_t set, int step)
 {
-    for (Square square = 0; square < 64; square++) {
-        slices[square ^ flip] = circuit->reach.queen[square];
-        slices[64 + (square ^ flip)] = circuit->reach.bishop[square];
+    return step > 0 ? set << step : set >> -step;
+}
+
+/* The squares of the near half that a rook attacks in one direction, doubling his range each time.
+ * No step can lead to those that are not `allowed`. */
+ALWAYS_INLINE uint32_t rook_ray(uint32_t rook, uint32_t empty, int step, uint32_t allowed)
+{
+    empty &= allowed;
+    FOR_UNROLLED (int round = 0; round < 3; round++) {
+        int leap = step * (1 << round);
+        if (__builtin_abs(leap) >= 32)
+            break;
+        rook |= empty & shifted(rook, leap);
+        empty &= shifted(empty, leap);
     }
-}
-
-static inline void slice_others(const Circuit *circuit, Square king, Lanes scalar,
-                                Lanes slices[128])
-{
-    const SlicedBoard *board = &circuit->board;
-    int flip = flip_for(king);
-    for (Square square = 0; square < 64; square++) {
-
-        Lanes unlifted = board->queen[square] | board->bishop[square] | board->knight[square] |
-                         board->pawn[square] | (square < 32 ? board->rook[square] : NO_LANES);
-        slices[square ^ flip] = circuit->reach.pawn_once[square];
-        slices[64 + (square ^ flip)] = board->own[square] & ~unlifted;
-    }
-    for (int i = 0; i < 32; i++)
-        scalar |= circuit->promotions[i];
-    slices[A1] = ~(scalar | circuit->suspects.once | circuit->lines.discovered);
-    Square black_king = mirror_square(king ^ flip);
-    for (int direction = 0; direction < DIRECTIONS; direction++)
-        if (ray_length(black_king, direction))
-            slices[64 + (mirror_square(held_square(black_king, direction)) ^ flip)] |=
-                circuit->king_moves[direction];
-    if (king == E1) {
-        slices[64 + C1] |= circuit->king_moves[CASTLING_DIRECTION];
-        slices[64 + G1] |= circuit->king_moves[CASTLING_DIRECTION + 1];
-    }
-}
-
-static __attribute__((noinline)) void sketch_queue(Sketcher *sketcher, Square king, size_t count,
-                                                   Sketch *sketches)
-{
-    SketchQueue *queue = &sketcher->queues[king];
-    for (size_t i = count; i < LANE_COUNT; i++)
-        queue->keys[i] = key_tables.of_man[KING][king];
-    Lanes slices[128], scalar = circuit_run(sketcher->circuit, queue->keys, king);
-    KeyHalves sliders[LANE_COUNT], others[LANE_COUNT];
-    slice_sliders(sketcher->circuit, flip_for(king), slices);
-    join_slices(slices, sliders);
-    slice_others(sketcher->circuit, king, scalar, slices);
-    join_slices(slices, others);
-    for (size_t i = 0; i < count; i++)
-        sketches[queue->indices[i]] = (Sketch){sliders[i], others[i]};
-}
-
-ALWAYS_INLINE void ask_for_sketch(Sketcher *sketcher, Square king, MirrorKey key, size_t index,
-                                  Sketch *sketches)
-{
-    SketchQueue *queue = &sketcher->queues[king];
-    size_t place = queue->count;
-    queue->keys[place] = key;
-    queue->indices[place] = (uint32_t)index;
-    queue->count = (place + 1) % LANE_COUNT;
-    if (place + 1 == LANE_COUNT)
-        sketch_queue(sketcher, king, LANE_COUNT, sketches);
-}
-
-/* Writes a sketch for each entry. */
-static void sketch_entries(Sketcher *sketcher, const Entry *entries, size_t count, Sketch *sketches)
-{
-    for (size_t start = 0; start < count; start += LANE_COUNT) {
-        uint32_t kings[LANE_COUNT];
-        size_t length = count - start < LANE_COUNT ? count - start : LANE_COUNT;
-        const uint32_t *words = (const uint32_t *)(entries + start);
-        for (size_t i = 0; i < length; i++, words += sizeof(Entry) / sizeof *words)
-            kings[i] = king_if_suited(words, words[5] | words[6] | words[7]);
-        for (size_t i = 0; i < length; i++) {
-            sketches[start + i].others = (KeyHalves){0};
-            if (kings[i])
-                ask_for_sketch(sketcher, first_square(kings[i]), entries[start + i].key, start + i,
-                               sketches);
-        }
-    }
-    for (Square king = 0; king < KING_SQUARES; king++) {
-        if (sketcher->queues[king].count >= SMALLEST_BATCH)
-            sketch_queue(sketcher, king, sketcher->queues[king].count, sketches);
-        sketcher->queues[king].count = 0;
-    }
-}
-
-/* The first of some men, who may be none; then he has no targets. */
-ALWAYS_INLINE ManPlays first_man(Piece piece, Bitboard men, Bitboard targets)
-{
-    return (ManPlays){targets, first_square(men | bit(63)), piece};
+    return shifted(rook, step) & allowed;
 }
 
 /* A rook stays in the near half, where his only check is answered by its reflection. */
-ALWAYS_INLINE ManPlays first_rook(const Symmetric *position, Bitboard rooks, Bitboard pinned)
+ALWAYS_INLINE uint32_t rook_slides(uint32_t rook, uint32_t empty)
 {
-    Square from = first_square(rooks | bit(63));
-    Bitboard open = line_through[position->king][from] | only_if(!(pinned >> from & 1), ~0ULL);
-    Bitboard targets = rook_attacks(from, position->occupied) & open & NEAR_HALF & ~position->white;
-    return (ManPlays){only_if(rooks, targets), from, ROOK};
+    return rook_ray(rook, empty, 8, ~0U) | rook_ray(rook, empty, -8, ~0U) |
+           rook_ray(rook, empty, 1, (uint32_t)~FILE_A) |
+           rook_ray(rook, empty, -1, (uint32_t)~FILE_H);
 }
 
-ALWAYS_INLINE ManPlays first_knight(Bitboard knights, Bitboard open)
+ALWAYS_INLINE void sketch_piece(Sketches *sketches, size_t i, int piece, Bitboard men,
+                                Bitboard targets)
 {
-    Square from = first_square(knights | bit(63));
-    return (ManPlays){only_if(knights, knight_attacks(from) & open), from, KNIGHT};
+    sketches->men[piece][i] = men | bit(63);
+    sketches->targets[piece][i] = targets;
+}
+
+/* One set of targets serves all the pawns: only one can be pushed to a square, and those that can
+ * capture there are alike unless one is pinned. That, or a pinned rook, is a fault. */
+static __attribute__((noinline)) void sketch_some(Sketches *restrict sketches,
+                                                  const Batch *restrict batch, size_t first)
+{
+    const uint32_t *planes = planes_of(batch->keys + first);
+    const Bitboard *sliders = (const Bitboard *)(batch->sliders + first);
+    const Bitboard *others = (const Bitboard *)(batch->others + first);
+    Bitboard checks = knight_attacks(mirror_square(batch->king));
+    for (size_t i = 0; i < SKETCHED_TOGETHER; i++) {
+        Symmetric position = planes_decode(planes + 4 * i);
+        Bitboard open = ~position.white, black = position.occupied & open;
+        Bitboard steps = others[2 * i], pinned = others[2 * i + 1] & position.white;
+        Bitboard queens = position.diagonal & position.straight;
+        Bitboard bishops = position.diagonal & ~queens, diagonals = sliders[2 * i + 1] & open;
+        Bitboard knights = position.knights & ~pinned, last_knight = all_but_first(knights);
+        uint32_t rooks = (uint32_t)(position.straight & ~queens),
+                 last_rook = all_but_first_pair(rooks);
+        uint32_t empty = (uint32_t)~position.occupied;
+        Bitboard leaps[2] = {knight_leaps(knights ^ last_knight) & open & ~checks,
+                             knight_leaps(last_knight) & open & ~checks};
+        sketch_piece(sketches, i, 0, queens, sliders[2 * i] & open);
+        sketch_piece(sketches, i, 1, bishops & LIGHT_SQUARES, diagonals & LIGHT_SQUARES);
+        sketch_piece(sketches, i, 2, bishops & ~LIGHT_SQUARES, diagonals & ~LIGHT_SQUARES);
+        sketch_piece(sketches, i, 3, knights, leaps[0]);
+        sketch_piece(sketches, i, 4, last_knight, leaps[1]);
+        sketch_piece(sketches, i, 5, rooks, rook_slides(rooks ^ last_rook, empty) & open);
+        sketch_piece(sketches, i, 6, last_rook, rook_slides(last_rook, empty) & open);
+        sketches->king[i] = others[2 * i + 1] & open;
+
+        Bitboard pawns[PAWN_MOVE_COUNT];
+        pawn_targets(&position, position.pawns, steps, pawns);
+        FOR_UNROLLED (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+            sketches->pawns[move][i] = pawns[move];
+        sketches->beside[i] = steps_beside_pawn(&position, pawns[DOUBLE_PUSH]);
+        Bitboard taken = sliders[2 * i] | diagonals | leaps[0] | leaps[1] | steps;
+        sketches->engaged[i] = pawns[TAKE_LEFT] >> 7 | pawns[TAKE_RIGHT] >> 9 |
+                               (taken & RANK(7)) >> 40 | sketches->beside[i] >> 16;
+        sketches->faults[i] = (~steps & bit(A1)) | (rooks & pinned) |
+                              (pawn_attacks_up(position.pawns & pinned) & black);
+    }
+}
+
+/* To be called for each position of a batch in turn. False if its plays must be found the long way.
+ */
+ALWAYS_INLINE bool sketch(Sketches *sketches, const Batch *batch, size_t i)
+{
+    if (!batch->traced)
+        return false;
+    if (i % SKETCHED_TOGETHER == 0)
+        sketch_some(sketches, batch, i);
+    return __builtin_expect(!sketches->faults[i % SKETCHED_TOGETHER], 1);
 }
 
 /* Sets the targets of the pushes of some pawns on rank 2. False if a mirrored play might take one
  * of them off his square in another way, or if a push might leave a capture en passant. */
-ALWAYS_INLINE bool sketch_pushes(const Sketch *sketch, const Symmetric *position, Bitboard pawns,
-                                 Bitboard *pushes)
+ALWAYS_INLINE bool sketched_pushes(const Sketches *sketches, size_t i, Bitboard pawns,
+                                   Bitboard *pushes)
 {
-    Bitboard steps = sketch->others[0], black = position->occupied & ~position->white;
-    Bitboard sideways = position->knights << 2 | position->knights >> 2;
-    Bitboard forwards = position->knights << 1 | position->knights >> 1;
-    Bitboard attacked = sketch->sliders[0] | sketch->sliders[1] | pawn_attacks_up(position->pawns) |
-                        sideways << 8 | sideways >> 8 | forwards << 16;
-    *pushes = steps & ~position->occupied & (pawns << 8 | (pawns << 8 & ~position->occupied) << 8);
-    return !((~steps & bit(A1)) | (pawn_attacks_up(pawns) & black) |
-             (attacked & mirror_set(pawns)) |
-             (*pushes & pawn_attacks_up(position->pawns & RANK(5)) >> 16));
+    i %= SKETCHED_TOGETHER;
+    *pushes =
+        (sketches->pawns[PUSH][i] & pawns << 8) | (sketches->pawns[DOUBLE_PUSH][i] & pawns << 16);
+    return !(sketches->engaged[i] & pawns);
 }
 
-/* False if the plays must be found the long way. One set of targets serves all the pawns: only one
- * can be pushed to a square, and those that can capture there are alike unless one is pinned. */
-ALWAYS_INLINE bool sketch_complete(const Sketch *sketch, const Symmetric *position, Plays *plays)
+ALWAYS_INLINE void sketched_plays(const Sketches *sketches, const Batch *batch, size_t i,
+                                  Plays *plays)
 {
-    __builtin_prefetch((const char *)sketch + 8 * sizeof *sketch);
-    Bitboard white = position->white, black = position->occupied & ~white;
-    Bitboard steps = sketch->others[0], pinned = sketch->others[1] & white;
-    if (__builtin_expect(!(steps & bit(A1)) || pawn_attacks_up(position->pawns & pinned) & black,
-                         0))
-        return false;
-    pawn_targets(position, position->pawns, steps, plays->pawns);
-    plays->king = sketch->others[1] & ~white;
-
-    Bitboard queens = position->diagonal & position->straight;
-    Bitboard bishops = position->diagonal & ~queens, rooks = position->straight & ~queens;
-    Bitboard knights = position->knights & ~pinned, diagonals = sketch->sliders[1] & ~white;
-    Bitboard leaps = ~white & ~knight_attacks(mirror_square(position->king));
-    plays->pieces[0] = first_man(QUEEN, queens, sketch->sliders[0] & ~white);
-    plays->pieces[1] = first_man(BISHOP, bishops & LIGHT_SQUARES, diagonals & LIGHT_SQUARES);
-    plays->pieces[2] = first_man(BISHOP, bishops & ~LIGHT_SQUARES, diagonals & ~LIGHT_SQUARES);
-    plays->pieces[3] = first_knight(knights, leaps);
-    plays->pieces[4] = first_knight(all_but_first(knights), leaps);
-    plays->pieces[5] = first_rook(position, rooks, pinned);
-    plays->pieces[6] = first_rook(position, all_but_first(rooks), pinned);
+    size_t place = i % SKETCHED_TOGETHER;
+    FOR_UNROLLED (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+        plays->pawns[move] = sketches->pawns[move][place];
+    FOR_UNROLLED (int piece = 0; piece < USUAL_PIECES; piece++)
+        plays->pieces[piece] =
+            (ManPlays){sketches->targets[piece][place], first_square(sketches->men[piece][place]),
+                       usual_pieces[piece]};
+    plays->king = (ManPlays){sketches->king[place], batch->king, KING};
+    plays->passing = 0;
+    if (__builtin_expect(sketches->beside[place] != 0, 0)) {
+        Symmetric position = key_decode(batch->keys[i]);
+        plays->passing = passing_steps(&position, plays->pawns[DOUBLE_PUSH]);
+    }
     plays->piece_count = USUAL_PIECES;
     plays->promotion_count = 0;
     plays->mates = 0;
-    return true;
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* What each level of a search holds, and how the search's memory is divided among them. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_LEVEL_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_LEVEL_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_LEVEL_MEMORY_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_LEVEL_MEMORY_H
 
 #include <math.h>
 
@@ -16,7 +16,9 @@ typedef struct {
     size_t reserve; /* pages that it leaves to the levels below */
     Entry *entries; /* the positions to visit next; up to the capacity of the table */
     size_t count;
-    Sketch *sketches; /* for a chunk of them */
+    uint16_t *order; /* for a chunk of them */
+    Batch batch;
+    Sketches sketches;
 } Level;
 
 typedef struct {
@@ -45,8 +47,8 @@ static inline size_t least_pages(const Levels *levels)
     return levels->most_bins + pages_for_brood(&levels->pool, levels->most_bins);
 }
 
-/* A level's share of the memory is at least MIRROR_LEVEL_MEMORY. Its entries and sketches take at
- * most a quarter of that, its brood and bins an eighth, and its least pages under half. The root's
+/* A level's share of the memory is at least MIRROR_LEVEL_MEMORY. Its entries and their order take
+ * under a sixth of that, its other parts a fifth, and its least pages under half. The root's
  * level needs no pages, which leaves room for the table. */
 static void levels_start(Levels *levels, int deepest, char *memory, size_t size, bool *overflowed)
 {
@@ -66,7 +68,7 @@ static void levels_start(Levels *levels, int deepest, char *memory, size_t size,
         level->bins.gathered = carve(&memory, levels->most_bins, sizeof(uint8_t));
         level->bins.gathering = carve(&memory, levels->most_bins, sizeof(Block));
         level->arrived = level->count = 0;
-        level->sketches = carve(&memory, levels->chunk, sizeof(Sketch));
+        level->order = carve(&memory, 2 * levels->chunk, sizeof(uint16_t));
         level->entries = carve(&memory, capacity, sizeof(Entry));
     }
     size_t blocks = smaller(share / 6 / levels->most_bins / sizeof(Block), 16 * BATCH_BLOCKS);
