@@ -113,6 +113,23 @@ static inline void scatter_man(Scatter *scatter)
     scatter_put(scatter, zones[random_below(scatter->random, 6)], colour, piece);
 }
 
+/* A white slider on a line of Black's king, with one man between them: White's, or else Black's. */
+static inline void scatter_screen(Scatter *scatter)
+{
+    Square king = first_square(scatter->position.pieces[KING] & scatter->position.colours[BLACK]);
+    bool diagonal = scatter_chance(scatter, 2);
+    Bitboard lines = diagonal ? square_lines[king].bishop : square_lines[king].rook;
+    Square slider = scatter_pick(scatter, lines & ~king_attacks(king));
+    Bitboard between = squares_between[king][slider];
+    Piece screen = (Piece)random_below(scatter->random, KING);
+    if (scatter_put(scatter, between, scatter_chance(scatter, 3) ? BLACK : WHITE, screen) &&
+        scatter_put(scatter, bit(slider), WHITE,
+                    scatter_chance(scatter, 2) ? QUEEN
+                    : diagonal                 ? BISHOP
+                                               : ROOK))
+        scatter_close(scatter, between);
+}
+
 static inline Position scatter_position(Random *random, bool symmetric)
 {
     Colour turn = symmetric || random_below(random, 2) ? WHITE : BLACK;
@@ -139,6 +156,22 @@ static inline Position random_position(Random *random)
 static inline Position random_symmetric_position(Random *random)
 {
     return scatter_position(random, true);
+}
+
+/* A symmetric one with discoverers and pins, and a king who is hemmed in. */
+static inline Position random_screened_position(Random *random)
+{
+    Scatter scatter = {random, true, {.en_passant = NO_SQUARE, .turn = WHITE}, 0};
+    scatter_put(&scatter, RANK(1) | RANK(2) | RANK(3), WHITE, KING);
+    Bitboard flights = king_attacks(first_square(scatter.position.colours[WHITE]));
+    for (uint64_t screens = 1 + random_below(random, 4); screens; screens--)
+        scatter_screen(&scatter);
+    for (uint64_t men = random_below(random, 8); men; men--)
+        scatter_put(&scatter, flights, WHITE,
+                    scatter_chance(&scatter, 2) ? PAWN : (Piece)random_below(random, KING));
+    for (uint64_t men = random_below(random, 4); men; men--)
+        scatter_man(&scatter);
+    return scatter.position;
 }
 
 #endif

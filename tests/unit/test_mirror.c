@@ -95,18 +95,30 @@ static void the_mates_that_random_positions_miss_are_found(void **state)
 }
 
 /* One that the bit-sliced kernels do not leave to scalar code at first sight. */
-static Position random_ordinary_position(Random *random)
+static Position first_ordinary(Position (*generator)(Random *), Random *random)
 {
     for (;;) {
-        Position position = random_symmetric_position(random);
+        Position position = generator(random);
         MirrorKey key = key_from_position(&position);
         if (!extra_men(planes_of(&key)))
             return position;
     }
 }
 
-static Position (*const generators[])(Random *) = {random_symmetric_position,
-                                                   random_ordinary_position, random_game_position};
+static Position random_ordinary_position(Random *random)
+{
+    return first_ordinary(random_symmetric_position, random);
+}
+
+static Position random_ordinary_screened_position(Random *random)
+{
+    return first_ordinary(random_screened_position, random);
+}
+
+/* The circuit takes the positions of the last three. */
+static Position (*const generators[])(Random *) = {
+    random_symmetric_position, random_screened_position, random_ordinary_position,
+    random_ordinary_screened_position, random_game_position};
 
 static void random_positions_give_the_literal_counts(void **state)
 {
@@ -114,7 +126,7 @@ static void random_positions_give_the_literal_counts(void **state)
     Random random = {1};
     Count mates = 0;
     for (long i = 0; i < 4 * CASES * testing_effort(); i++) {
-        Position root = generators[i % 3](&random);
+        Position root = generators[i % 5](&random);
         int depth = i % 64 ? 2 : 3;
         Counts wanted = count_literally(&root, depth);
         expect_of_fast_kernels(&root, &wanted, depth);
@@ -129,7 +141,7 @@ static void the_circuit_agrees_with_scalar_code_on_millions_of_positions(void **
     (void)state;
     Random random = {2};
     for (long i = 0; i < CASES * testing_effort(); i++) {
-        Position root = generators[1 + i % 2](&random);
+        Position root = generators[2 + i % 3](&random);
         Counts wanted = count_with(MIRROR_PORTABLE, &root, 4, true);
         for (MirrorKernel kernel = 0; kernel < MIRROR_PORTABLE; kernel++)
             if (can_run(kernel)) {

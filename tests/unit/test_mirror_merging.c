@@ -53,7 +53,7 @@ static void any_memory_gives_the_same_counts(void **state)
         int depth;
     } cases[] = {{FEN_START, 7},
                  {"1nb1k2r/8/8/8/8/8/8/1NB1K2R w - -", 8},
-                 {"r3k3/7p/8/8/8/8/7P/R3K3 w Qq -", 24}};
+                 {"r3k2r/8/8/8/8/8/8/R3K2R w - -", 27}};
     Random random = {2};
     MirrorKernel kernel = mirror_fastest_kernel();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -11,25 +11,7 @@
 #endif
 
 #include "games/chess/mirror/brood.h"
-
-enum { BLOCK_LENGTH = 16 };
-
-typedef struct {
-    _Alignas(64) MirrorKey keys[BLOCK_LENGTH];
-    Digit digits[BLOCK_LENGTH];
-} Block;
-
-typedef struct Page {
-    struct Page *next;
-    Block blocks[];
-} Page;
-
-/* The pages that all the levels share. Those that have been used are used again first. */
-typedef struct {
-    Page *returned;
-    char *untouched;
-    size_t page_blocks, free;
-} Pool;
+#include "games/chess/mirror/pool.h"
 
 typedef struct {
     Page *pages;   /* the newest first; the others are full */
@@ -46,41 +28,15 @@ typedef struct {
     Pool *pool;
 } Bins;
 
-static inline size_t page_bytes(size_t blocks)
-{
-    return sizeof(Page) + blocks * sizeof(Block);
-}
-
-static inline Page *pool_take(Pool *pool)
-{
-    Page *page = pool->returned;
-    pool->free--;
-    if (page) {
-        pool->returned = page->next;
-        return page;
-    }
-    page = (Page *)pool->untouched;
-    pool->untouched += page_bytes(pool->page_blocks);
-    return page;
-}
-
-/* Returns the page that followed it. */
-static inline Page *pool_return(Pool *pool, Page *page)
-{
-    Page *next = page->next;
-    page->next = pool->returned;
-    pool->returned = page;
-    pool->free++;
-    return next;
-}
-
-/* A bin is chosen by all the men but queens and bishops. Half of a position's children then go to
- * one bin together, and stay neighbours when they are merged and visited, which suits the caches
- * and the branch predictor. Ordinary men have at most 65 * 33 * 33 positions with one hash. */
+/* The choice of a bin mostly ignores the queen and bishops. Half of a position's children then go
+ * to one bin together, and stay neighbours when they are merged and visited, which suits the caches
+ * and the branch predictor. More than three such men could overfill a table, so they do count. */
 ALWAYS_INLINE uint32_t bin_hash(const uint32_t *planes)
 {
-    uint32_t hash =
-        planes[LEAPER] * 0x9e3779b1 + (planes[STRAIGHT] & ~planes[DIAGONAL]) * 0x85ebca6b;
+    uint32_t rooks = planes[STRAIGHT] & ~planes[DIAGONAL],
+             sliders = planes[DIAGONAL] & ~planes[LEAPER];
+    uint32_t many = drop_first(drop_first(drop_first(sliders))) ? sliders : 0;
+    uint32_t hash = planes[LEAPER] * 0x9e3779b1 + (rooks ^ many) * 0x85ebca6b;
     return (hash ^ hash >> 15) * 0xc2b2ae35;
 }
 
@@ -131,56 +87,6 @@ static __attribute__((noinline)) void bins_add(Bins bins, const Brood *brood)
         chosen[i] = (bin_hash(planes_of(brood->keys) + 4 * i) >> 16) * bins.count >> 16;
     for (size_t i = 0; i < count; i++)
         bins_put(bins, chosen[i], brood->keys[i], brood->digits[i]);
-}
-
-/* The contents of a bin that has been emptied. */
-typedef struct {
-    Block last;
-    Page *page;
-    size_t read, filled; /* blocks of that page */
-    size_t left;         /* arrivals */
-    Pool *pool;
-} Reader;
-
-static inline void reader_open(Reader *reader, Bins bins, size_t index)
-{
-    Bin bin = bins.bins[index];
-    size_t page_blocks = bins.pool->page_blocks, gathered = bins.gathered[index];
-    *reader = (Reader){.last = bins.gathering[index],
-                       .page = bin.pages,
-                       .filled = page_blocks - bin.room,
-                       .left = (bin.page_count * page_blocks - bin.room) * BLOCK_LENGTH + gathered,
-                       .pool = bins.pool};
-    bins.bins[index] = (Bin){0};
-    bins.gathered[index] = 0;
-}
-
-/* Returns up to so many blocks, which last until a page is next taken, and sets how many arrivals
- * they hold. */
-ALWAYS_INLINE const Block *reader_next(Reader *reader, size_t most_blocks, size_t *length)
-{
-    if (!reader->page) {
-        *length = reader->left;
-        reader->left = 0;
-        return &reader->last;
-    }
-    const Block *blocks = reader->page->blocks + reader->read;
-    size_t left = reader->filled - reader->read, count = left < most_blocks ? left : most_blocks;
-    *length = count * BLOCK_LENGTH;
-    reader->left -= *length;
-    reader->read += count;
-    if (count == left) {
-        reader->page = pool_return(reader->pool, reader->page);
-        reader->read = 0;
-        reader->filled = reader->pool->page_blocks;
-    }
-    return blocks;
-}
-
-/* The blocks that come next, or some others. */
-ALWAYS_INLINE const Block *reader_peek(const Reader *reader)
-{
-    return reader->page ? reader->page->blocks + reader->read : &reader->last;
 }
 
 #endif

@@ -14,6 +14,12 @@ ALWAYS_INLINE Bitboard only_if(bool condition, Bitboard set)
     return set & -(Bitboard)condition;
 }
 
+/* For a plane of a key; loops vectorise better in 32 bits. */
+ALWAYS_INLINE uint32_t drop_first(uint32_t set)
+{
+    return set & (set - 1);
+}
+
 /* Takes the first square out of a set; 64 if there is none. */
 ALWAYS_INLINE size_t pop_square_or_64(Bitboard *set)
 {

@@ -3,31 +3,8 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_BREED_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_BREED_H
 
-#include "games/chess/mirror/brood.h"
+#include "games/chess/mirror/pruning.h"
 #include "games/chess/mirror/searcher.h"
-
-ALWAYS_INLINE bool class_holds_key(const PositionClass *class, const MirrorKey *key)
-{
-    return (planes_home_set(planes_of(key)) & class->watched) == class->home &&
-           (class->buckets == 1 || class_bucket_holds(class, key_occupied(*key)));
-}
-
-/* The home squares that must yet change. */
-ALWAYS_INLINE Bitboard wrong_squares(const PositionClass *class, const MirrorKey *key)
-{
-    return (planes_home_set(planes_of(key)) ^ class->home) & class->watched;
-}
-
-/* Drops most of the plays through which no line can be in the class at the split. No pawn comes
- * back, and with no move to spare each one must put a home square right. */
-ALWAYS_INLINE void keep_likely_plays(const MirrorSearch *search, int moves, const MirrorKey *key,
-                                     Plays *plays)
-{
-    const PositionClass *class = &search->class;
-    hold_pawns(plays, class->home & RANK(2));
-    if (planes_distance(class, planes_of(key)) == search->split - moves)
-        keep_plays(plays, wrong_squares(class, key));
-}
 
 /* Visits a position that is not on the deepest level, and adds its children to the brood. */
 ALWAYS_INLINE void visit_inner(Searcher *searcher, int moves, Brood *brood, const Entry *entry,
@@ -78,7 +55,7 @@ static __attribute__((noinline)) size_t breed(Searcher *searcher, int moves, Bro
 {
     for (brood->count = 0; i < batch->count && brood->count < FULL_BROOD; i++) {
         const Entry *entry = batch_entry(batch, i);
-        if (!sketch(sketches, batch, i)) {
+        if (!sketch_next(sketches, batch, i)) {
             visit_inner_unsketched(searcher, moves, brood, entry);
         } else if (!only_pushes(searcher->search, moves, brood, entry, sketches, i)) {
             Plays plays;

@@ -41,31 +41,4 @@ ALWAYS_INLINE void brood_extend(Brood *brood, size_t count, Count weight)
     brood->count += count;
 }
 
-/* Drops the children that cannot be in a class after so many more moves. */
-static void brood_sift(Brood *brood, PositionClass class, int moves_left)
-{
-    uint32_t drops[BROOD_ROOM], unwanted[BROOD_ROOM];
-    const uint32_t *planes = (const uint32_t *)brood->keys;
-    size_t count = brood->count;
-    if (moves_left == 0)
-        for (size_t i = 0; i < count; i++)
-            drops[i] = (planes_home_set(planes + 4 * i) & class.watched) != class.home;
-    else
-        for (size_t i = 0; i < count; i++)
-            drops[i] = planes_distance(&class, planes + 4 * i) > moves_left;
-    if (moves_left == 0 && class.buckets > 1)
-        for (size_t i = 0; i < count; i++)
-            drops[i] |= !class_bucket_holds(&class, key_occupied(brood->keys[i]));
-    size_t dropped = 0;
-    for (size_t i = 0; i < count; i++) {
-        unwanted[dropped] = (uint32_t)i;
-        dropped += drops[i];
-    }
-    while (dropped--) {
-        brood->keys[unwanted[dropped]] = brood->keys[--count];
-        brood->digits[unwanted[dropped]] = brood->digits[count];
-    }
-    brood->count = count;
-}
-
 #endif

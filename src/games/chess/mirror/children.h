@@ -90,28 +90,4 @@ ALWAYS_INLINE size_t write_children(MirrorKey key, const Plays *plays,
     return (size_t)(write_rare_children(key, plays, out) - children);
 }
 
-/* Drops the moves of some pawns. */
-ALWAYS_INLINE void hold_pawns(Plays *plays, Bitboard pawns)
-{
-    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] &= ~(pawns << pawn_advance[move]);
-    plays->passing &= plays->pawns[DOUBLE_PUSH];
-}
-
-/* Keeps the plays that leave or enter one of the squares, or have Black capture on it, and some
- * others. */
-ALWAYS_INLINE void keep_plays(Plays *plays, Bitboard squares)
-{
-    Bitboard targets = squares | mirror_set(squares);
-    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] &= targets | squares << pawn_advance[move];
-    plays->passing &= plays->pawns[DOUBLE_PUSH];
-#pragma GCC unroll 7
-    for (int i = 0; i < USUAL_PIECES; i++)
-        plays->pieces[i].targets &= targets | only_if(squares >> plays->pieces[i].from & 1, ~0ULL);
-    /* Castling moves a rook as well. */
-    plays->king.targets &=
-        targets | bit(C1) | bit(G1) | only_if(squares >> plays->king.from & 1, ~0ULL);
-}
-
 #endif

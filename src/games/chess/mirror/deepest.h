@@ -33,7 +33,7 @@ static __attribute__((noinline)) void visit_deepest(Searcher *searcher, const Ba
     uint64_t lines = 0, mirrored = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const Entry *entry = batch_entry(batch, i);
-        if (!sketch(sketches, batch, i)) {
+        if (!sketch_next(sketches, batch, i)) {
             visit_deepest_unsketched(searcher, entry);
             continue;
         }

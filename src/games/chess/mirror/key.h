@@ -30,7 +30,10 @@ typedef struct {
         MirrorKey key;
         uint64_t halves[2];
     };
-    Count weight; /* the number of lines that reach it */
+    union {
+        Count weight; /* the number of lines that reach it */
+        uint32_t weight_words[4];
+    };
 } Entry;
 
 #define NEAR_HALF ((Bitboard)UINT32_MAX)
@@ -131,19 +134,6 @@ ALWAYS_INLINE int planes_distance(const PositionClass *class, const uint32_t *pl
 ALWAYS_INLINE const uint32_t *planes_of(const MirrorKey *key)
 {
     return (const uint32_t *)key;
-}
-
-ALWAYS_INLINE uint64_t key_hash(MirrorKey key)
-{
-    KeyHalves halves = (KeyHalves)key;
-    Count product = (Count)(halves[0] ^ 0x9e3779b97f4a7c15) * (halves[1] ^ 0xbf58476d1ce4e5b9);
-    return ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x94d049bb133111eb;
-}
-
-ALWAYS_INLINE bool same_key(MirrorKey a, MirrorKey b)
-{
-    KeyHalves differing = (KeyHalves)(a ^ b);
-    return !(differing[0] | differing[1]);
 }
 
 #endif

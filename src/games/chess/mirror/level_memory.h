@@ -8,6 +8,12 @@
 #include "games/chess/mirror/table.h"
 
 enum { LARGEST_TABLE = 1 << 20, LARGEST_CHUNK = 32768, MOST_BINS = 8192, PARENTS_A_BIN = 4096 };
+enum { BYTES_AN_ENTRY = 256, SMALLEST_CHUNK = MIRROR_LEVEL_MEMORY / BYTES_AN_ENTRY };
+
+_Static_assert(SMALLEST_CHUNK >= FULL_BROOD + MAX_MOVES,
+               "a chunk holds a brood that is not merged");
+_Static_assert(SMALLEST_CHUNK >= 2 * RUN_LENGTH, "a table that is half free can take a run");
+_Static_assert(LARGEST_CHUNK <= UINT16_MAX, "a chunk's order has 16 bits");
 
 typedef struct {
     Brood brood; /* children of this level's positions */
@@ -53,13 +59,13 @@ static inline size_t least_pages(const Levels *levels)
 static void levels_start(Levels *levels, int deepest, char *memory, size_t size, bool *overflowed)
 {
     size_t count = (size_t)deepest + 1, share = size / count;
-    size_t capacity = smaller(share / 256, LARGEST_TABLE);
+    size_t capacity = smaller(share / BYTES_AN_ENTRY, LARGEST_TABLE);
     const char *end = memory + size;
     levels->deepest = deepest;
     levels->chunk = smaller(capacity, LARGEST_CHUNK);
     levels->most_bins = smaller(smaller(share / 8192, (size_t)sqrt((double)share) / 4), MOST_BINS);
     levels->at = carve(&memory, count, sizeof(Level));
-    levels->table = (Table){.capacity = capacity, .positions = 1, .overflowed = overflowed};
+    levels->table = (Table){.capacity = capacity, .yield = 1, .overflowed = overflowed};
     levels->table.taken = carve(&memory, capacity, sizeof(uint32_t));
     levels->table.slots = carve(&memory, 2 * capacity, sizeof(Entry));
     for (Level *level = levels->at; level < levels->at + count; level++) {
@@ -71,9 +77,9 @@ static void levels_start(Levels *levels, int deepest, char *memory, size_t size,
         level->order = carve(&memory, 2 * levels->chunk, sizeof(uint16_t));
         level->entries = carve(&memory, capacity, sizeof(Entry));
     }
-    size_t blocks = smaller(share / 6 / levels->most_bins / sizeof(Block), 16 * BATCH_BLOCKS);
-    if (blocks > BATCH_BLOCKS)
-        blocks -= blocks % BATCH_BLOCKS;
+    size_t blocks = smaller(share / 6 / levels->most_bins / sizeof(Block), 16 * RUN_BLOCKS);
+    if (blocks > RUN_BLOCKS)
+        blocks -= blocks % RUN_BLOCKS;
     levels->pool = (Pool){NULL, memory, blocks, (size_t)(end - memory) / page_bytes(blocks)};
 }
 
@@ -95,20 +101,6 @@ static inline bool level_has_room(const Level *level, size_t pages)
 {
     const Pool *pool = level->bins.pool;
     return pool->free >= level->reserve + pages_for_brood(pool, level->bins.count) + pages;
-}
-
-/* Merges a bin and puts the positions back. A sum has no more nonzero digits than its terms have
- * together, so the bin needs one more page at most, and only meanwhile. Returns its pages. */
-static size_t level_squeeze(Level *level, Table *table, size_t bin)
-{
-    Reader reader;
-    for (reader_open(&reader, level->bins, bin); reader.left;) {
-        size_t count = table_merge(table, &reader, level->entries, table->capacity);
-        for (const Entry *entry = level->entries; entry < level->entries + count; entry++)
-            for (Count weight = entry->weight; weight;)
-                bins_put(level->bins, bin, entry->key, pop_digit(&weight));
-    }
-    return level->bins.bins[bin].page_count;
 }
 
 #endif

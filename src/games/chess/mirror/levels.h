@@ -16,13 +16,28 @@
 
 static bool search_level(Searcher *searcher, Levels *levels, int moves);
 
-/* Squeezing pays only if it frees a fair part of the level's pages. */
+/* Merges a bin and puts the positions back. A sum has no more nonzero digits than its terms have
+ * together, so the bin needs one more page at most, and only meanwhile. Returns its pages. */
+static size_t squeeze_bin(Level *level, Table *table, size_t bin)
+{
+    Reader reader;
+    for (reader_open(&reader, level->bins, bin); reader.left;) {
+        size_t count = table_merge(table, &reader, level->entries, table->capacity);
+        for (const Entry *entry = level->entries; entry < level->entries + count; entry++)
+            for (Count weight = entry->weight; weight;)
+                bins_put(level->bins, bin, entry->key, pop_digit(&weight));
+    }
+    return level->bins.bins[bin].page_count;
+}
+
+/* Squeezing pays only if it frees a fair part of the level's pages. Otherwise the level is emptied,
+ * which leaves it the room that it was opened with, since the levels above only return pages. */
 static bool make_room(Searcher *searcher, Levels *levels, int moves)
 {
     Level *level = &levels->at[moves];
     size_t pages = 0;
     for (size_t bin = 0; bin < level->bins.count; bin++) {
-        pages += level_squeeze(level, &levels->table, bin);
+        pages += squeeze_bin(level, &levels->table, bin);
         if (!may_go_on(searcher))
             return false;
     }
@@ -46,7 +61,7 @@ static bool list_brood(Searcher *searcher, Levels *levels, int moves, const Broo
     if (level->count + brood->count > levels->chunk && !search_level(searcher, levels, moves))
         return false;
     for (size_t i = 0; i < brood->count; i++)
-        level->entries[level->count++] = (Entry){{brood->keys[i]}, 1};
+        level->entries[level->count++] = (Entry){.key = brood->keys[i], .weight = 1};
     return true;
 }
 
@@ -130,7 +145,7 @@ static bool search_levels(const MirrorSearch *search, Error *error)
     Levels levels;
     levels_start(&levels, searcher->deepest, (char *)(searcher + 1),
                  search->memory_size - sizeof *searcher, &searcher->overflowed);
-    Entry root = {{key_from_position(&search->root)}, 1};
+    Entry root = {.key = key_from_position(&search->root), .weight = 1};
     if (search->split == 0 && !class_holds_key(&search->class, &root.key))
         return true;
     levels.at[0].entries[levels.at[0].count++] = root;

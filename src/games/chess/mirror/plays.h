@@ -282,7 +282,8 @@ ALWAYS_INLINE void find_discoverer_plays(const Symmetric *position, Plays *plays
     find_screens(&finder);
     memset(plays->pieces, 0, USUAL_PIECES * sizeof *plays->pieces);
     memset(plays->pawns, 0, sizeof plays->pawns);
-    plays->king.targets = plays->piece_count = plays->promotion_count = plays->mates = 0;
+    plays->king = (ManPlays){0, position->king, KING};
+    plays->passing = plays->piece_count = plays->promotion_count = plays->mates = 0;
     for (Bitboard pawns = finder.discoverers & position->pawns; pawns;)
         play_out_pawn(position, plays, pop_square(&pawns));
     for (Bitboard pieces = finder.discoverers & ~(position->pawns | bit(position->king)); pieces;) {

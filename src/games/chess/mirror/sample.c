@@ -25,6 +25,19 @@ static size_t find_children(MirrorKey key, MirrorKey children[MOST_CHILDREN])
     return write_children(key_settled(key), &plays, children);
 }
 
+static uint64_t key_hash(MirrorKey key)
+{
+    KeyHalves halves = (KeyHalves)key;
+    Count product = (Count)(halves[0] ^ 0x9e3779b97f4a7c15) * (halves[1] ^ 0xbf58476d1ce4e5b9);
+    return ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x94d049bb133111eb;
+}
+
+static bool same_key(MirrorKey a, MirrorKey b)
+{
+    KeyHalves differing = (KeyHalves)(a ^ b);
+    return !(differing[0] | differing[1]);
+}
+
 /* In an order that is unrelated to the men. */
 static int compare_keys(const void *a, const void *b)
 {

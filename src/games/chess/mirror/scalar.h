@@ -40,7 +40,7 @@ static const Entry *batch_entry(const Batch *batch, size_t i)
     return &batch->entries[i];
 }
 
-static bool sketch(Sketches *sketches, const Batch *batch, size_t i)
+static bool sketch_next(Sketches *sketches, const Batch *batch, size_t i)
 {
     return false;
 }

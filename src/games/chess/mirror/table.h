@@ -2,22 +2,22 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
 
-#include "games/chess/mirror/bins.h"
+#include "games/chess/mirror/reader.h"
 
 enum {
-    BATCH_BLOCKS = 16,
-    BATCH_LENGTH = BATCH_BLOCKS * BLOCK_LENGTH,
+    RUN_BLOCKS = 16,
+    RUN_LENGTH = RUN_BLOCKS * BLOCK_LENGTH,
     LOOK_AHEAD = 32,
     SLOTS_A_POSITION = 6, /* a second probe is a mispredicted branch */
 };
 
 /* Open addressing with linear probing. A free slot is all zeros, as all are between merges. */
 typedef struct {
-    Entry *slots;     /* 2 * capacity of them */
-    uint32_t *taken;  /* the numbers of those in use, in the order of their taking */
-    size_t capacity;  /* in positions */
-    size_t zeroed;    /* slots; the others have never been used */
-    double positions; /* for an arrival, lately */
+    Entry *slots;    /* 2 * capacity of them */
+    uint32_t *taken; /* the numbers of those in use, in the order of their taking */
+    size_t capacity; /* in positions */
+    size_t zeroed;   /* slots; the others have never been used */
+    double yield;    /* positions for each arrival, lately */
     bool *overflowed;
 } Table;
 
@@ -51,8 +51,9 @@ ALWAYS_INLINE size_t table_insert(Table table, size_t slot_count, size_t *number
 ALWAYS_INLINE size_t table_add(Table table, size_t slot_count, size_t count, Reader *reader)
 {
     size_t length;
-    const Block *blocks = reader_next(reader, BATCH_BLOCKS, &length), *next = reader_peek(reader);
-    uint32_t homes[BATCH_LENGTH + LOOK_AHEAD];
+    const Block *blocks = reader_next(reader, RUN_BLOCKS, &length), *next = reader_peek(reader);
+    /* Past `length` these are rubbish, which is only ever prefetched. */
+    uint32_t homes[RUN_LENGTH + LOOK_AHEAD];
     for (size_t start = 0; start < length; start += BLOCK_LENGTH)
         for (size_t i = 0; i < BLOCK_LENGTH; i++)
             homes[start + i] =
@@ -79,13 +80,13 @@ ALWAYS_INLINE size_t table_add(Table table, size_t slot_count, size_t count, Rea
 }
 
 /* Merges the arrivals that a reader has left, or as many as fit, and writes the positions to `out`,
- * in the order in which they first came. Returns their number. `room` is at least BATCH_LENGTH and
+ * in the order in which they first came. Returns their number. `room` is at least RUN_LENGTH and
  * at most the capacity. */
 static __attribute__((noinline)) size_t table_merge(Table *table, Reader *reader, Entry *out,
                                                     size_t room)
 {
     size_t slot_count =
-        (size_t)(SLOTS_A_POSITION * table->positions * (double)reader->left) + 2 * BATCH_LENGTH;
+        (size_t)(SLOTS_A_POSITION * table->yield * (double)reader->left) + 2 * RUN_LENGTH;
     slot_count = slot_count < 2 * table->capacity ? slot_count : 2 * table->capacity;
     if (table->zeroed < slot_count) {
         memset(table->slots + table->zeroed, 0, (slot_count - table->zeroed) * sizeof(Entry));
@@ -93,7 +94,7 @@ static __attribute__((noinline)) size_t table_merge(Table *table, Reader *reader
     }
     size_t most = room < slot_count / 8 * 7 ? room : slot_count / 8 * 7;
     size_t count = 0, arrivals = reader->left;
-    while (reader->left && count + BATCH_LENGTH <= most)
+    while (reader->left && count + RUN_LENGTH <= most)
         count = table_add(*table, slot_count, count, reader);
     Entry *slots = table->slots;
     const uint32_t *taken = table->taken;
@@ -101,8 +102,7 @@ static __attribute__((noinline)) size_t table_merge(Table *table, Reader *reader
         out[i] = slots[taken[i]];
         slots[taken[i]] = (Entry){0};
     }
-    table->positions =
-        (3 * table->positions + (double)count / (double)(arrivals - reader->left)) / 4;
+    table->yield = (3 * table->yield + (double)count / (double)(arrivals - reader->left)) / 4;
     return count;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     _Alignas(64) MirrorKey keys[LANE_COUNT];
     KeyHalves sliders[LANE_COUNT]; /* the squares that the queen reaches, and the bishops */
     /* The pawns' targets, with a1 if the circuit has found all the plays and none mates; and the
-     * king's targets, with White's men who are pinned. */
+     * king's targets, with White's king and lifted men. */
     KeyHalves others[LANE_COUNT];
     Square king;
     bool traced; /* whether the above are set */
@@ -31,9 +31,12 @@ static void batch_open(Batch *batch, const Entry *entries, size_t count, uint16_
     for (size_t start = 0; start < count; start += LANE_COUNT) {
         uint32_t suited[LANE_COUNT];
         size_t length = count - start < LANE_COUNT ? count - start : LANE_COUNT;
-        const uint32_t *words = (const uint32_t *)(entries + start);
-        for (size_t i = 0; i < length; i++, words += sizeof(Entry) / sizeof *words)
-            suited[i] = king_if_suited(words, words[5] | words[6] | words[7] | !by_circuit);
+        for (size_t i = 0; i < length; i++) {
+            const Entry *entry = &entries[start + i];
+            uint32_t excess =
+                entry->weight_words[1] | entry->weight_words[2] | entry->weight_words[3];
+            suited[i] = king_if_suited(planes_of(&entry->key), excess | !by_circuit);
+        }
         for (size_t i = 0; i < length; i++) {
             kings[start + i] = (uint16_t)first_square(suited[i] | bit(UNSUITED));
             places[kings[start + i] + 1]++;

@@ -1,7 +1,8 @@
 /* Takes the direct checks out of a batch's moves, and finds the lanes in which one might mate.
  *
- * A check is ruled out only by an answer that is sure to be legal. With the discoverers lifted no
- * move uncovers a check, so the mover is the only checker, and these answers are sure:
+ * A check is ruled out only by an answer that is sure to be legal. The discoverers are lifted, and
+ * the king gives no direct check. No other move uncovers one, so the mover is the only checker, and
+ * these answers are sure:
  *
  * - A man who is not pinned takes him or steps between. What that man reached before the move he
  *   still reaches, unless he was the one captured. The mover may have uncovered a pin on him, but

@@ -53,7 +53,7 @@ typedef struct {
     Ray rays[DIRECTIONS];
     Hold holds[DIRECTIONS + 2]; /* then c8 and g8 */
     Lanes crossing[64];         /* a rook or the queen reaches the square across the middle */
-    Lanes pinned_queen, pinned_bishop;
+    Lanes lifted_queen, lifted_bishop;
     /* A slider is aimed at Black's king through two men; and one of them is a white piece. */
     Lanes may_pin, piece_may_pin;
     Lanes discovered; /* lanes with a discoverer, whose moves the circuit leaves out */
@@ -171,8 +171,9 @@ ALWAYS_INLINE Lanes trace_ray(const SlicedBoard *board, KingLines *lines, Square
     return pinner;
 }
 
-/* Takes the discoverers off the board, as if they were pinned and had no move. None is a queen, who
- * would be checking. The king stays: as plays.h shows, it matters only if he can step to rank 4. */
+/* Takes the discoverers off the board, as if they were pinned and had no move. None can slide along
+ * his ray, or he would be checking. The king stays: as plays.h shows, it matters only if he can
+ * step to rank 4. */
 ALWAYS_INLINE void lift_discoverers(SlicedBoard *board, KingLines *lines, Square black_king,
                                     int direction, Lanes pinner)
 {
@@ -188,7 +189,7 @@ ALWAYS_INLINE void lift_discoverers(SlicedBoard *board, KingLines *lines, Square
         board->knight[square] &= ~lifted;
         board->pawn[square] &= ~lifted;
         if (direction % 2 == 0) {
-            lines->pinned_bishop |= lifted & board->bishop[square];
+            lines->lifted_bishop |= lifted & board->bishop[square];
             board->bishop[square] &= ~lifted;
         } else if (square < 32) {
             board->rook[square] &= ~lifted;
@@ -213,7 +214,7 @@ ALWAYS_INLINE void lift_pinned(SlicedBoard *board, KingLines *lines, Square blac
         ray->pinned_queen |= pinned & board->queen[image];
         ray->pinned_slider |= pinned & slider_at(board, direction, image);
         ray->pinned_pawn |= pinned & board->pawn[image];
-        lines->pinned_bishop |= pinned & board->bishop[image];
+        lines->lifted_bishop |= pinned & board->bishop[image];
         board->queen[image] &= ~pinned;
         board->bishop[image] &= ~pinned;
         board->knight[image] &= ~pinned;
@@ -221,14 +222,14 @@ ALWAYS_INLINE void lift_pinned(SlicedBoard *board, KingLines *lines, Square blac
         if (image < 32)
             board->rook[image] &= ~pinned;
     }
-    lines->pinned_queen |= ray->pinned_queen;
+    lines->lifted_queen |= ray->pinned_queen;
 }
 
 /* Looks at the board while all the men are on it, and then lifts those who screen a king. */
 ALWAYS_INLINE void survey_kings(SlicedBoard *restrict board, KingLines *restrict lines, Square king)
 {
     Square black_king = mirror_square(king);
-    lines->pinned_queen = lines->pinned_bishop = NO_LANES;
+    lines->lifted_queen = lines->lifted_bishop = NO_LANES;
     lines->may_pin = lines->piece_may_pin = lines->discovered = lines->irregular = NO_LANES;
     find_crossings(board, lines->crossing);
     find_holds(board, lines, black_king);
@@ -278,7 +279,7 @@ ALWAYS_INLINE Lanes attacks_held(KingLines *lines, const Reach *reach, Square bl
     Lanes attacked = hold->sure | reach->queen[square] | reach->bishop[square];
     lines->irregular |=
         matter & ~attacked &
-        ((hold->queen & lines->pinned_queen) | (hold->bishop & lines->pinned_bishop));
+        ((hold->queen & lines->lifted_queen) | (hold->bishop & lines->lifted_bishop));
     return attacked;
 }
 

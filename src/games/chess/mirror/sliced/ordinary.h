@@ -16,11 +16,6 @@ ALWAYS_INLINE Bitboard all_but_first(Bitboard set)
     return set & (set - 1);
 }
 
-ALWAYS_INLINE uint32_t all_but_first_pair(uint32_t pairs)
-{
-    return pairs & (pairs - 1);
-}
-
 /* Not 0 if a key's planes have men who are not ordinary. A man's reflection has the other colour.
  */
 ALWAYS_INLINE uint32_t extra_men(const uint32_t *planes)
@@ -29,10 +24,9 @@ ALWAYS_INLINE uint32_t extra_men(const uint32_t *planes)
     uint32_t queens = straight & diagonal & ~leaper, rooks = straight & ~(diagonal ^ leaper);
     uint32_t bishops = diagonal & ~(straight | leaper), knights = diagonal & leaper & ~straight;
     uint32_t light = (uint32_t)LIGHT_SQUARES ^ planes[FAR];
-    return (straight & ~queens & planes[FAR]) | all_but_first_pair(queens) |
-           all_but_first_pair(bishops & light) | all_but_first_pair(bishops & ~light) |
-           all_but_first_pair(all_but_first_pair(rooks)) |
-           all_but_first_pair(all_but_first_pair(knights));
+    return (straight & ~queens & planes[FAR]) | drop_first(queens) | drop_first(bishops & light) |
+           drop_first(bishops & ~light) | drop_first(drop_first(rooks)) |
+           drop_first(drop_first(knights));
 }
 
 /* The set of the king's square, or 0 if the position does not suit the circuit. A queue keeps 32

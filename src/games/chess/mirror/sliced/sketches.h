@@ -79,8 +79,7 @@ static __attribute__((noinline)) void sketch_some(Sketches *restrict sketches,
         Bitboard queens = position.diagonal & position.straight;
         Bitboard bishops = position.diagonal & ~queens, diagonals = sliders[2 * i + 1] & open;
         Bitboard knights = position.knights & ~pinned, last_knight = all_but_first(knights);
-        uint32_t rooks = (uint32_t)(position.straight & ~queens),
-                 last_rook = all_but_first_pair(rooks);
+        uint32_t rooks = (uint32_t)(position.straight & ~queens), last_rook = drop_first(rooks);
         uint32_t empty = (uint32_t)~position.occupied;
         Bitboard leaps[2] = {knight_leaps(knights ^ last_knight) & open & ~checks,
                              knight_leaps(last_knight) & open & ~checks};
@@ -108,7 +107,7 @@ static __attribute__((noinline)) void sketch_some(Sketches *restrict sketches,
 
 /* To be called for each position of a batch in turn. False if its plays must be found the long way.
  */
-ALWAYS_INLINE bool sketch(Sketches *sketches, const Batch *batch, size_t i)
+ALWAYS_INLINE bool sketch_next(Sketches *sketches, const Batch *batch, size_t i)
 {
     if (!batch->traced)
         return false;
