@@ -100,6 +100,27 @@ static void the_sample_is_near_the_number_of_positions(void **state)
     assert_in_range(positions[10], 2731041742 / 1.5, 2731041742 * 1.5);
 }
 
+/* The positions after 11 moves, as the search counted them. The last class is of cramped positions,
+ * which have many parents each. */
+static void the_sample_is_near_the_sizes_of_classes(void **state)
+{
+    (void)state;
+    const struct {
+        uint16_t watched, home;
+        double positions;
+    } classes[] = {{0xff00, 0x0500, 43.7e6}, {0xff60, 0x6660, 25.4e6}, {0xff10, 0x6f00, 28.1e6}};
+    Position start = position_from(FEN_START);
+    MirrorSample sample = mirror_sample(&start, 11, 11, 30000);
+    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
+        double positions = 0;
+        for (const Specimen *one = sample.specimens; one < sample.specimens + sample.count; one++)
+            if (one->moves == 11 && (one->home & classes[i].watched) == classes[i].home)
+                positions += one->positions;
+        assert_in_range(positions, classes[i].positions / 2, classes[i].positions * 2);
+    }
+    free(sample.specimens);
+}
+
 static Plan plan_for(const char *fen, int depth, int split, int64_t wanted)
 {
     ChessSetup setup = {GAME_MIRROR, position_from(fen), depth, split, false, true};
@@ -148,6 +169,7 @@ int main(void)
         cmocka_unit_test(classes_add_up_alike_on_every_kernel),
         cmocka_unit_test(the_buckets_are_fixed),
         cmocka_unit_test(the_sample_is_near_the_number_of_positions),
+        cmocka_unit_test(the_sample_is_near_the_sizes_of_classes),
         cmocka_unit_test(a_plan_gives_every_home_set_one_owner),
         cmocka_unit_test(lost_weight_is_a_mismatch),
     };

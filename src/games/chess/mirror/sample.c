@@ -63,12 +63,25 @@ static Level search_whole(const Level *level, size_t size)
     return (Level){keys, distinct < size ? distinct : size, (double)distinct};
 }
 
-/* Fitted to the positions from the usual start. A piece that has moved has mostly needed a pawn to
- * move first, so that pawn's move was not the last. */
+static uint32_t pawns_of(MirrorKey key)
+{
+    return key[LEAPER] & ~(key[STRAIGHT] | key[DIAGONAL]);
+}
+
+/* Fitted to the counted positions of some classes, up to 11 moves from the usual start. Spare
+ * moves, which no displaced man accounts for, could have been made in the most ways. A bias here
+ * compounds with each move: a fifth too few parents for some class makes its cost three times too
+ * high. */
 static double guess_parents(MirrorKey root, MirrorKey key, int moves)
 {
-    int moved_pieces = popcount(key_occupied(key ^ root) & (key[STRAIGHT] | key[DIAGONAL]));
-    return fmax(1, 0.3 + 0.68 * moves - 0.25 * moved_pieces);
+    MirrorKey changed = key ^ root;
+    uint32_t in_place = (root[STRAIGHT] | root[DIAGONAL]) & ~(changed[STRAIGHT] | changed[FAR]);
+    int pieces = popcount((key[STRAIGHT] | key[DIAGONAL]) & ~in_place);
+    int pawns = popcount(pawns_of(root) & ~pawns_of(key));
+    int taken = popcount(key_occupied(root)) - popcount(key_occupied(key));
+    double spare = fmax(0, moves - pawns - pieces);
+    return fmax(1, 0.5 + 0.88 * pawns + 0.08 * pieces - 0.93 * taken +
+                       spare * (0.95 + 0.16 * pieces - 0.13 * pawns));
 }
 
 /* Keeps a child each time that the children's positions add up to another `step`, unless that is 0.
