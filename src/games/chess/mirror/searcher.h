@@ -11,8 +11,8 @@
 #include "games/chess/overflow.h"
 
 typedef struct {
-    _Alignas(64) Circuit circuit;
-    LastMove last_move;
+    _Alignas(64) LastMove last_move;
+    Circuit circuit;
     const MirrorSearch *search;
     int deepest; /* the last level that is merged */
     bool overflowed;
