@@ -13,11 +13,16 @@ KNOWN = {
 }
 
 
-@pytest.mark.parametrize("name", ["mirror-11.h5", "mirror-12.h5"])
+@pytest.mark.parametrize("name", ["mirror-11.h5", "mirror-12.h5", "mirror-13.h5"])
 def test_a_stored_run_is_whole_and_has_the_known_terms(name):
     run("verify", RESULTS / name, "--against", RESULTS / "mirror-11.h5")
     table = rows("export", RESULTS / name)
     assert {n: (table[n]["plays"], table[n]["mates"]) for n in KNOWN} == KNOWN
+
+
+def test_the_two_runs_of_move_12_agree():
+    first, second = (rows("export", RESULTS / f"mirror-{n}.h5") for n in (12, 13))
+    assert first == second[:13]
 
 
 @pytest.mark.parametrize("kernel", ["portable", "reference"])
@@ -32,7 +37,7 @@ def test_todays_kernel_gives_the_stored_counters_of_small_units():
 
 
 def test_the_b_file_and_the_readmes_give_the_last_stored_term():
-    bfile = run("export", RESULTS / "mirror-12.h5", "--format", "bfile").stdout
+    bfile = run("export", RESULTS / "mirror-13.h5", "--format", "bfile").stdout
     assert (RESULTS / "b136257.txt").read_text() == bfile
     for page in (RESULTS / "README.md", ROOT / "README.md"):
         assert bfile.split()[-1] in page.read_text()
