@@ -183,14 +183,14 @@ static Bitboard castling_targets(const Position *position, Square king)
     return targets;
 }
 
-static void add_moves_from(const Position *position, Square from, MoveBuffer *buffer)
+static void add_moves(const Position *position, Square from, Bitboard onto, MoveBuffer *buffer)
 {
     Piece piece = position_piece_at(position, from);
     Bitboard targets = piece == PAWN ? pawn_targets(position, from)
                                      : attacks(position, from, position->turn, piece);
     if (piece == KING)
         targets |= castling_targets(position, from);
-    for (targets &= ~position->colours[position->turn]; targets;) {
+    for (targets &= onto & ~position->colours[position->turn]; targets;) {
         Square to = pop_square(&targets);
         if (piece == PAWN && bit(to) & (RANK(1) | RANK(8))) {
             for (Piece promotion = KNIGHT; promotion <= QUEEN; promotion++)
@@ -205,7 +205,7 @@ size_t position_moves(const Position *position, Move moves[MAX_MOVES])
 {
     MoveBuffer buffer = {moves, 0};
     for (Bitboard men = position->colours[position->turn]; men;)
-        add_moves_from(position, pop_square(&men), &buffer);
+        add_moves(position, pop_square(&men), ~(Bitboard)0, &buffer);
     return buffer.count;
 }
 
@@ -215,7 +215,7 @@ bool position_allows(const Position *position, Move move)
         return false;
     Move moves[MAX_MOVES];
     MoveBuffer buffer = {moves, 0};
-    add_moves_from(position, move.from, &buffer);
+    add_moves(position, move.from, bit(move.to), &buffer);
     for (size_t i = 0; i < buffer.count; i++)
         if (move_equal(moves[i], move))
             return true;
