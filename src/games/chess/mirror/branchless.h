@@ -9,6 +9,11 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+ALWAYS_INLINE size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 ALWAYS_INLINE Bitboard only_if(bool condition, Bitboard set)
 {
     return set & -(Bitboard)condition;

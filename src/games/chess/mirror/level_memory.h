@@ -35,11 +35,6 @@ typedef struct {
     size_t chunk, most_bins;
 } Levels;
 
-static inline size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static inline void *carve(char **memory, size_t count, size_t size)
 {
     void *start = *memory;

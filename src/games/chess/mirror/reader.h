@@ -36,7 +36,7 @@ ALWAYS_INLINE const Block *reader_next(Reader *reader, size_t most_blocks, size_
         return &reader->last;
     }
     const Block *blocks = reader->page->blocks + reader->read;
-    size_t left = reader->filled - reader->read, count = left < most_blocks ? left : most_blocks;
+    size_t left = reader->filled - reader->read, count = smaller(left, most_blocks);
     *length = count * BLOCK_LENGTH;
     reader->left -= *length;
     reader->read += count;

@@ -66,7 +66,7 @@ ALWAYS_INLINE size_t table_add(Table table, size_t slot_count, size_t count, Rea
     for (size_t start = 0; start < length; start += BLOCK_LENGTH, blocks++, next++) {
         for (size_t line = 0; line < sizeof *next; line += 64)
             __builtin_prefetch((const char *)next + line);
-        size_t end = length - start < BLOCK_LENGTH ? length - start : BLOCK_LENGTH;
+        size_t end = smaller(length - start, BLOCK_LENGTH);
         for (size_t i = 0; i < end; i++) {
             __builtin_prefetch(&table.slots[homes[start + i + LOOK_AHEAD]], 1);
             size_t number = homes[start + i];
@@ -87,12 +87,12 @@ static __attribute__((noinline)) size_t table_merge(Table *table, Reader *reader
 {
     size_t slot_count =
         (size_t)(SLOTS_A_POSITION * table->yield * (double)reader->left) + 2 * RUN_LENGTH;
-    slot_count = slot_count < 2 * table->capacity ? slot_count : 2 * table->capacity;
+    slot_count = smaller(slot_count, 2 * table->capacity);
     if (table->zeroed < slot_count) {
         memset(table->slots + table->zeroed, 0, (slot_count - table->zeroed) * sizeof(Entry));
         table->zeroed = slot_count;
     }
-    size_t most = room < slot_count / 8 * 7 ? room : slot_count / 8 * 7;
+    size_t most = smaller(room, slot_count / 8 * 7);
     size_t count = 0, arrivals = reader->left;
     while (reader->left && count + RUN_LENGTH <= most)
         count = table_add(*table, slot_count, count, reader);

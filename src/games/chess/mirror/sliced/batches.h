@@ -30,7 +30,7 @@ static void batch_open(Batch *batch, const Entry *entries, size_t count, uint16_
     size_t places[UNSUITED + 2] = {0};
     for (size_t start = 0; start < count; start += LANE_COUNT) {
         uint32_t suited[LANE_COUNT];
-        size_t length = count - start < LANE_COUNT ? count - start : LANE_COUNT;
+        size_t length = smaller(count - start, LANE_COUNT);
         for (size_t i = 0; i < length; i++) {
             const Entry *entry = &entries[start + i];
             uint32_t excess =
@@ -112,7 +112,7 @@ static bool batch_next(Batch *batch, Circuit *circuit)
         if (batch->king == UNSUITED)
             return false;
     size_t left = batch->ends[batch->king] - batch->start;
-    batch->count = left < LANE_COUNT ? left : LANE_COUNT;
+    batch->count = smaller(left, LANE_COUNT);
     batch->traced = batch->king != UNSUITED && left >= SMALLEST_BATCH;
     if (batch->traced)
         batch_trace(batch, circuit);
