@@ -144,6 +144,26 @@ static bool cut_part(Cutter *cutter, const Part *part, Error *error)
     return ok;
 }
 
+/* Spare units cost ancestors, so the target falls only until there are as many as are wanted. An
+ * even share of the owned work is forced as a last resort. */
+static bool cut_enough(Cutter *cutter, const Part *whole, double wanted, Error *error)
+{
+    for (;;) {
+        cutter->plan->unit_count = 0;
+        cutter->left = cutter->all;
+        if (!cut_part(cutter, whole, error))
+            return false;
+        double count = (double)cutter->plan->unit_count;
+        if (count >= wanted || cutter->forced || cutter->all == 0)
+            return true;
+        double share = cutter->all / wanted;
+        if (cutter->target <= share)
+            cutter->forced = true;
+        else
+            cutter->target = fmax(share, cutter->target * fmin(count / wanted, LEAST_PROGRESS));
+    }
+}
+
 /* Sets the cutter's `onward` from the moves after the split depth, and drops those. The earlier
  * moves weigh less and less, so they are thinned out. */
 static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cutter)
@@ -197,15 +217,8 @@ bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Er
     }
     Cost cost = cost_of(&cutter, &whole.class, &whole.sample);
     cutter.target = target_for(seconds_of(cost));
-    cutter.all = cutter.left = cost.owned;
-    bool ok = cut_part(&cutter, &whole, error);
-    if (ok && (int64_t)plan->unit_count < wanted && cost.owned > 0) {
-        plan->unit_count = 0;
-        cutter.target = fmin(cutter.target, cost.owned / (double)wanted);
-        cutter.left = cutter.all;
-        cutter.forced = true;
-        ok = cut_part(&cutter, &whole, error);
-    }
+    cutter.all = cost.owned;
+    bool ok = cut_enough(&cutter, &whole, (double)wanted, error);
     free(whole.sample.specimens);
     return ok;
 }

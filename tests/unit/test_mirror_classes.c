@@ -151,6 +151,16 @@ static void a_plan_gives_every_home_set_one_owner(void **state)
     }
 }
 
+static void a_long_job_gets_few_more_units_than_it_asks_for(void **state)
+{
+    (void)state;
+    for (int64_t wanted = 70; wanted <= 210; wanted += 70) {
+        Plan plan = plan_for(FEN_START, 11, 9, wanted);
+        assert_in_range(plan.unit_count, wanted, wanted * 3 / 2);
+        plan_free(&plan);
+    }
+}
+
 static void lost_weight_is_a_mismatch(void **state)
 {
     (void)state;
@@ -171,6 +181,7 @@ int main(void)
         cmocka_unit_test(the_sample_is_near_the_number_of_positions),
         cmocka_unit_test(the_sample_is_near_the_sizes_of_classes),
         cmocka_unit_test(a_plan_gives_every_home_set_one_owner),
+        cmocka_unit_test(a_long_job_gets_few_more_units_than_it_asks_for),
         cmocka_unit_test(lost_weight_is_a_mismatch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
