@@ -100,15 +100,18 @@ static void the_sample_is_near_the_number_of_positions(void **state)
     assert_in_range(positions[10], 2731041742 / 1.5, 2731041742 * 1.5);
 }
 
-/* The positions after 11 moves, as the search counted them. The last class is of cramped positions,
- * which have many parents each. */
+/* The positions after 11 moves, as the search counted them. The last two classes are of cramped
+ * positions, whose parents are hard to guess. */
 static void the_sample_is_near_the_sizes_of_classes(void **state)
 {
     (void)state;
     const struct {
         uint16_t watched, home;
         double positions;
-    } classes[] = {{0xff00, 0x0500, 43.7e6}, {0xff60, 0x6660, 25.4e6}, {0xff10, 0x6f00, 28.1e6}};
+    } classes[] = {{0xff00, 0x0500, 43.7e6},
+                   {0xff60, 0x6660, 25.4e6},
+                   {0xff10, 0x6f00, 28.1e6},
+                   {0x7e00, 0x7c00, 16.8e6}};
     Position start = position_from(FEN_START);
     MirrorSample sample = mirror_sample(&start, 11, 11, 30000);
     for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {

@@ -68,11 +68,11 @@ static uint32_t pawns_of(MirrorKey key)
     return key[LEAPER] & ~(key[STRAIGHT] | key[DIAGONAL]);
 }
 
-/* Fitted to the counted positions of some classes, up to 11 moves from the usual start. Spare
- * moves, which no displaced man accounts for, could have been made in the most ways. A bias here
- * compounds with each move: a fifth too few parents for some class makes its cost three times too
- * high. */
-static double guess_parents(MirrorKey root, MirrorKey key, int moves)
+/* Fitted to the sizes of classes, 7 to 9 moves from the usual start. Spare moves, which no
+ * displaced man accounts for, could have been made in the most ways, unless the position is
+ * cramped: its number of siblings shows that. A bias here compounds with each move: a fifth too few
+ * parents for some class makes its cost three times too high. */
+static double guess_parents(MirrorKey root, MirrorKey key, int moves, size_t siblings)
 {
     MirrorKey changed = key ^ root;
     uint32_t in_place = (root[STRAIGHT] | root[DIAGONAL]) & ~(changed[STRAIGHT] | changed[FAR]);
@@ -80,8 +80,8 @@ static double guess_parents(MirrorKey root, MirrorKey key, int moves)
     int pawns = popcount(pawns_of(root) & ~pawns_of(key));
     int taken = popcount(key_occupied(root)) - popcount(key_occupied(key));
     double spare = fmax(0, moves - pawns - pieces);
-    return fmax(1, 0.5 + 0.88 * pawns + 0.08 * pieces - 0.93 * taken +
-                       spare * (0.95 + 0.16 * pieces - 0.13 * pawns));
+    return fmax(1, -0.345 + 0.987 * pawns + 0.294 * pieces - 1.135 * taken +
+                       spare * (0.293 + 0.0331 * (double)siblings - 0.097 * pawns));
 }
 
 /* Keeps a child each time that the children's positions add up to another `step`, unless that is 0.
@@ -92,7 +92,7 @@ static double pick_children(const Level *level, MirrorKey root, int moves, doubl
     for (size_t i = 0; i < level->count; i++) {
         MirrorKey children[MOST_CHILDREN];
         for (size_t j = 0, count = find_children(level->keys[i], children); j < count; j++) {
-            sum += share / guess_parents(root, children[j], moves);
+            sum += share / guess_parents(root, children[j], moves, count);
             while (step > 0 && sum > ((double)next->count + 0.5) * step)
                 next->keys[next->count++] = children[j];
         }
