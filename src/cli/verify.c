@@ -115,6 +115,7 @@ static bool verify(const Arguments *arguments, Error *error)
     const char *stray = arguments->output                        ? "-o"
                         : option_text(arguments, "seed")         ? "--seed"
                         : option_text(arguments, "shorter-than") ? "--shorter-than"
+                        : pairs_find(&arguments->keys, "kernel") ? "--kernel"
                                                                  : NULL;
     if (stray && !option_text(arguments, "sample"))
         return error_set(error, STATUS_USAGE, "%s needs --sample PERCENT", stray);

@@ -127,6 +127,7 @@ def test_a_forced_kernel_that_is_no_second_opinion_says_so():
         (["--sample", 101], "percentage"),
         (["--sample", "0,5"], "percentage"),
         (["--seed", 1], "needs --sample"),
+        (["--kernel", "portable"], "--kernel needs --sample"),
         (["-o", "check.h5"], "needs --sample"),
         (["--sample", 1, "-o", "a.h5"], "no check"),
     ],
