@@ -18,6 +18,7 @@ typedef struct {
     const char *name;
     const char *help;
     bool (*available)(void); /* on this CPU; NULL for always */
+    const char *checker;     /* the kernel that rechecks its units; NULL for the fastest other */
 } Kernel;
 
 /* One unit to compute, and the means to do it. */

@@ -11,12 +11,14 @@
 _Static_assert((int)CHESS_MAX_DEPTH <= (int)MIRROR_MAX_DEPTH, "the kernels take any job's depth");
 
 static const Kernel kernels[] = {
-    [MIRROR_AVX512] = {"avx512", "counts the last move of 512 positions at once", cpu_has_avx512},
-    [MIRROR_AVX2] = {"avx2", "the same for 256", cpu_has_avx2},
-    [MIRROR_PORTABLE] = {"portable", "one position at a time, for any CPU", NULL},
+    [MIRROR_AVX512] = {"avx512", "counts the last move of 512 positions at once",
+                       .available = cpu_has_avx512},
+    [MIRROR_AVX2] = {"avx2", "the same for 256", .available = cpu_has_avx2},
+    [MIRROR_PORTABLE] = {"portable", .help = "one position at a time, for any CPU"},
+    /* The fastest other kernel would be the very circuit that this one runs. */
     [MIRROR_MIXED] = {"mixed", "the fastest for the last move, and scalar code for the one before",
-                      cpu_has_avx2},
-    [MIRROR_REFERENCE] = {"reference", "plays every move by the plain rules", NULL},
+                      .available = cpu_has_avx2, .checker = "portable"},
+    [MIRROR_REFERENCE] = {"reference", .help = "plays every move by the plain rules"},
 };
 
 static const Column counts_columns[] = {

@@ -12,10 +12,11 @@ _Static_assert((int)CHESS_MAX_DEPTH <= (int)PERFT_MAX_DEPTH, "the kernels take a
 enum { KERNEL_REFERENCE = PERFT_PORTABLE + 1 };
 
 static const Kernel kernels[] = {
-    [PERFT_AVX512] = {"avx512", "counts the last move on eight boards at once", cpu_has_avx512},
-    [PERFT_AVX2] = {"avx2", "the same on four", cpu_has_avx2},
-    [PERFT_PORTABLE] = {"portable", "the same on two, for any CPU", NULL},
-    [KERNEL_REFERENCE] = {"reference", "plays out every line by the plain rules", NULL},
+    [PERFT_AVX512] = {"avx512", "counts the last move on eight boards at once",
+                      .available = cpu_has_avx512},
+    [PERFT_AVX2] = {"avx2", "the same on four", .available = cpu_has_avx2},
+    [PERFT_PORTABLE] = {"portable", .help = "the same on two, for any CPU"},
+    [KERNEL_REFERENCE] = {"reference", .help = "plays out every line by the plain rules"},
 };
 
 static const Column counts_columns[] = {

@@ -122,6 +122,8 @@ bool workload_kernel(const Workload *workload, int64_t avoid, size_t *kernel, Er
 {
     const char *asked = job_text(workload->job, "kernel");
     int64_t forced = workload_find_kernel(workload, asked);
+    if (forced < 0 && avoid >= 0 && workload->kind->kernels[avoid].checker)
+        forced = workload_find_kernel(workload, workload->kind->kernels[avoid].checker);
     for (*kernel = 0; *kernel < workload->kind->kernel_count; ++*kernel) {
         const Kernel *candidate = &workload->kind->kernels[*kernel];
         if (forced >= 0 ? (int64_t)*kernel != forced : (int64_t)*kernel == avoid)

@@ -39,7 +39,8 @@ size_t workload_counter_count(const Workload *workload);
 
 /* The index of the kernel of that name, or -1. */
 int64_t workload_find_kernel(const Workload *workload, const char *name);
-/* The kernel that the `kernel` key forces, else the fastest on this CPU other than `avoid`. */
+/* The kernel that the `kernel` key forces, else the checker of `avoid`, else the fastest on this
+ * CPU other than `avoid`. */
 bool workload_kernel(const Workload *workload, int64_t avoid, size_t *kernel, Error *error);
 /* Whether that kernel rechecks only a corner of each unit; `extent` then says how large. */
 enum { EXTENT_TEXT_SIZE = 128 };

@@ -92,3 +92,11 @@ def test_counts_pass_64_bits_and_overflow_is_an_error():
     kings = ["--fen", "4k3/8/8/8/8/8/8/4K3 w - -"]
     assert column("plays", "--depth", 30, *kings)[30] > 2**64
     assert "128 bits" in run("mirror", "--depth", 60, *kings, status=1).stderr
+
+
+@pytest.mark.skipif("mixed" not in KERNELS, reason="this CPU has no AVX2")
+def test_a_sample_of_mixed_units_is_not_checked_by_the_same_circuit():
+    run("mirror", "--depth", 5, "--kernel", "mixed", "-o", "mixed.h5")
+    sample = ["verify", "mixed.h5", "--sample", 100]
+    assert "again by portable" in run(*sample).stdout
+    assert "again by avx2" in run(*sample, "--kernel", "avx2").stdout
