@@ -1,3 +1,3 @@
-# Move 12 of mirror chess (OEIS A136257), as in results/mirror-12.h5.
+# Move 12 of mirror chess (OEIS A136257), the count in results/mirror-12.h5.
 kind: mirror
 depth: 12
