@@ -25,9 +25,9 @@ def test_the_two_runs_of_move_12_agree():
     assert first == second[:13]
 
 
-@pytest.mark.parametrize("kernel", ["portable", "reference"])
-def test_the_stored_checks_of_move_12_agree(kernel):
-    table = rows("export", RESULTS / f"mirror-12-{kernel}.h5")
+@pytest.mark.parametrize("move, kernel", [(12, "portable"), (12, "reference"), (13, "portable")])
+def test_the_stored_checks_agree(move, kernel):
+    table = rows("export", RESULTS / f"mirror-{move}-{kernel}.h5")
     assert {(row["kernel"], row["verdict"]) for row in table} == {(kernel, "agrees")}
 
 
