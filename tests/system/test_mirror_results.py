@@ -1,5 +1,6 @@
 """The finished mirror runs in results/, against the published terms and each other."""
 
+import h5py
 import pytest
 
 from harness import ROOT, rows, run
@@ -25,9 +26,13 @@ def test_the_two_runs_of_move_12_agree():
     assert first == second[:13]
 
 
-@pytest.mark.parametrize("move, kernel", [(12, "portable"), (12, "reference"), (13, "portable")])
-def test_the_stored_checks_agree(move, kernel):
-    table = rows("export", RESULTS / f"mirror-{move}-{kernel}.h5")
+@pytest.mark.parametrize("kernel", ["portable", "reference"])
+@pytest.mark.parametrize("move", [12, 13])
+def test_a_stored_check_is_of_the_stored_run_and_agrees(move, kernel):
+    path = RESULTS / f"mirror-{move}-{kernel}.h5"
+    with h5py.File(path) as check, h5py.File(RESULTS / f"mirror-{move}.h5") as result:
+        assert check["job"].attrs["checked-digest"] == result.attrs["digest"]
+    table = rows("export", path)
     assert {(row["kernel"], row["verdict"]) for row in table} == {(kernel, "agrees")}
 
 
