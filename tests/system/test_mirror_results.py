@@ -14,16 +14,17 @@ KNOWN = {
 }
 
 
-@pytest.mark.parametrize("name", ["mirror-11.h5", "mirror-12.h5", "mirror-13.h5"])
+@pytest.mark.parametrize("name", ["11", "12", "12-again", "13"])
 def test_a_stored_run_is_whole_and_has_the_known_terms(name):
-    run("verify", RESULTS / name, "--against", RESULTS / "mirror-11.h5")
-    table = rows("export", RESULTS / name)
+    path = RESULTS / f"mirror-{name}.h5"
+    run("verify", path, "--against", RESULTS / "mirror-11.h5")
+    table = rows("export", path)
     assert {n: (table[n]["plays"], table[n]["mates"]) for n in KNOWN} == KNOWN
 
 
-def test_the_two_runs_of_move_12_agree():
-    first, second = (rows("export", RESULTS / f"mirror-{n}.h5") for n in (12, 13))
-    assert first == second[:13]
+@pytest.mark.parametrize("other", ["mirror-12-again.h5", "mirror-13.h5"])
+def test_the_runs_of_move_12_agree(other):
+    assert rows("export", RESULTS / "mirror-12.h5") == rows("export", RESULTS / other)[:13]
 
 
 @pytest.mark.parametrize("kernel", ["portable", "reference"])
