@@ -7,7 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/word.h"
-#include "kinds/kind.h"
+#include "job/kind.h"
 
 /* The words that have not been read yet. */
 typedef struct {

@@ -4,7 +4,7 @@
 #define GAMECENSUS_CLI_COMMAND_H
 
 #include "base/pairs.h"
-#include "kinds/job.h"
+#include "job/job.h"
 
 typedef struct Command Command;
 

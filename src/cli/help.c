@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "cli/arguments.h"
-#include "kinds/kind.h"
+#include "job/kind.h"
 
 enum { LABEL_WIDTH = 26 };
 

@@ -3,7 +3,7 @@
 #ifndef GAMECENSUS_CLI_JOB_FILE_H
 #define GAMECENSUS_CLI_JOB_FILE_H
 
-#include "kinds/job.h"
+#include "job/job.h"
 
 enum { JOB_FILE_MAX_BYTES = 1 << 20 };
 

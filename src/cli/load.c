@@ -10,8 +10,8 @@
 #include "cli/catalogue.h"
 #include "cli/job_file.h"
 #include "cli/output/view.h"
-#include "kinds/job_stored.h"
-#include "kinds/kind.h"
+#include "job/kind.h"
+#include "job/stored.h"
 #include "run/stored.h"
 
 /* Where a job came from before its flags, and what for. */

@@ -5,7 +5,7 @@
 #define GAMECENSUS_CLI_LOAD_H
 
 #include "cli/command.h"
-#include "store/record.h"
+#include "store/stored_job.h"
 
 /* From the flags alone, for a command that names its `kind`. */
 Job *load_flags(const Arguments *arguments, Error *error);

@@ -6,7 +6,7 @@
 #include "base/version.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "run/team.h"
+#include "run/ranks.h"
 
 /* `words` begins with the command's name. */
 static bool run_command_line(const Command *command, int count, char **words, Error *error)

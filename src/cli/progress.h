@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_CLI_PROGRESS_H
 #define GAMECENSUS_CLI_PROGRESS_H
 
-#include "kinds/job.h"
+#include "job/job.h"
 #include "run/observer.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "kinds/kind.h"
+#include "job/kind.h"
 
 extern const Kind mirror_kind;
 extern const Kind perft_kind;

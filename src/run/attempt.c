@@ -5,7 +5,7 @@
 #include <sys/utsname.h>
 
 #include "base/version.h"
-#include "run/link.h"
+#include "run/transport.h"
 
 /* Arm's kernels name no model, which leaves the architecture. */
 static void name_cpu(Attempt *attempt)

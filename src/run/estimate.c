@@ -9,8 +9,8 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/random.h"
-#include "run/crew.h"
 #include "run/stored.h"
+#include "run/thread_pool.h"
 
 static const double BUDGET = 4, ENOUGH = 2; /* seconds */
 /* One timed unit is worth a longer wait, if it is expected to end within it. */

@@ -5,9 +5,9 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "run/attempt.h"
-#include "run/crew.h"
-#include "run/link.h"
 #include "run/schedule.h"
+#include "run/thread_pool.h"
+#include "run/transport.h"
 
 /* Less unsaved work than this, in seconds, is not worth a checkpoint just before the finish. */
 static const double NEGLIGIBLE_WORK = 1;

@@ -6,7 +6,7 @@
 #include "run/observer.h"
 #include "run/stopping.h"
 #include "run/workload.h"
-#include "store/ledger.h"
+#include "store/writer.h"
 
 /* One unit of a check. */
 typedef struct {

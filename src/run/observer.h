@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_RUN_OBSERVER_H
 #define GAMECENSUS_RUN_OBSERVER_H
 
-#include "store/record.h"
+#include "store/stored_job.h"
 
 typedef struct {
     size_t units, units_done, units_resumed; /* the last were done before this start */

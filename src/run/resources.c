@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "run/link.h"
+#include "run/transport.h"
 
 /* Here a limit that is absent, or is "max", -1 or 0, is infinite. */
 static double parse_limit(const char *text, char **end)

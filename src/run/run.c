@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "kinds/job_stored.h"
+#include "job/stored.h"
 #include "run/master.h"
 #include "run/resources.h"
 #include "run/stored.h"

@@ -2,9 +2,9 @@
 #ifndef GAMECENSUS_RUN_RUN_H
 #define GAMECENSUS_RUN_RUN_H
 
-#include "kinds/job.h"
+#include "job/job.h"
 #include "run/observer.h"
-#include "store/ledger.h"
+#include "store/writer.h"
 
 /* A finished job or shard. Starts zeroed. */
 typedef struct {

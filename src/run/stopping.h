@@ -3,7 +3,7 @@
 #define GAMECENSUS_RUN_STOPPING_H
 
 #include "base/stop.h"
-#include "kinds/job.h"
+#include "job/job.h"
 
 /* SIGUSR1, Slurm's warning, from now on asks for a stop and never ends the process. */
 void stopping_catch_warning(void);

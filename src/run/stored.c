@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "kinds/job_stored.h"
-#include "run/check.h"
+#include "job/stored.h"
+#include "run/recompute.h"
 
 /* The plan's digest leaves out the keys that had their defaults, so it cannot tell if one of those
  * has been given another value since. */

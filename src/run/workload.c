@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/version.h"
-#include "kinds/job_stored.h"
+#include "job/stored.h"
 #include "store/checksum.h"
 
 static const char BUILD[] = GAMECENSUS_VERSION " (" GAMECENSUS_COMMIT ")";

@@ -3,9 +3,9 @@
 #ifndef GAMECENSUS_RUN_WORKLOAD_H
 #define GAMECENSUS_RUN_WORKLOAD_H
 
-#include "kinds/kind.h"
+#include "job/kind.h"
 #include "run/message.h"
-#include "store/record.h"
+#include "store/stored_job.h"
 
 typedef struct {
     Job *job;

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "store/shelves.h"
+#include "store/row_index.h"
 
 struct Cursor {
     const Record *record;

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "store/ledger_private.h"
-#include "store/shelves.h"
+#include "store/row_index.h"
+#include "store/writer_private.h"
 
 enum { MAX_NAMED = 8 /* problems of one sort */ };
 static const uint64_t checkpoint_bytes = 1 << 30; /* of rows that wait uncompressed */

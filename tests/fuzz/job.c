@@ -4,7 +4,7 @@
 
 #include "cli/job_file.h"
 #include "cli/output/view.h"
-#include "kinds/job_stored.h"
+#include "job/stored.h"
 
 static void check_reach(const Job *job)
 {

@@ -2,7 +2,7 @@
  */
 #include "fuzz.h"
 
-#include "kinds/job.h"
+#include "job/job.h"
 
 static void check_spelling(KeyType type, const char *text)
 {

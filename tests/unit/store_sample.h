@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/disk.h"
-#include "store/ledger.h"
+#include "store/checkpoint/disk.h"
+#include "store/writer.h"
 #include "testing.h"
 
 #define assert_done(call)                                                                          \

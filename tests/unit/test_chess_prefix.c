@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "games/chess/fen.h"
 #include "games/chess/reference.h"
-#include "kinds/chess_prefix.h"
+#include "kinds/chess/prefix.h"
 #include "random_position.h"
 
 static const ChessPace pace = {1e-8, 0.5};

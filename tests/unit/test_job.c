@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "kinds/job_stored.h"
-#include "kinds/kind.h"
+#include "job/kind.h"
+#include "job/stored.h"
 
 static const Key keys[] = {
     {"depth", KEY_INTEGER, ROLE_IDENTITY, .required = true, .help = "how deep", .max = 9},

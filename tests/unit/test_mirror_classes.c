@@ -6,7 +6,7 @@
 #include "games/chess/mirror/key.h"
 #include "games/chess/mirror/sample.h"
 #include "games/chess/reference.h"
-#include "kinds/mirror_classes.h"
+#include "kinds/chess/mirror_classes.h"
 
 static Error error;
 

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/word.h"
-#include "kinds/job.h"
+#include "job/job.h"
 
 typedef struct {
     const char *typed, *expected; /* a spelling, or part of a message */

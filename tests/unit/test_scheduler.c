@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "run/crew.h"
 #include "run/estimate.h"
 #include "run/run.h"
+#include "run/thread_pool.h"
 #include "toy_kind.h"
 
 static const Observer silent = {0};

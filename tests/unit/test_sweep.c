@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "kinds/sweep.h"
+#include "job/sweep.h"
 
 static void numbers_blocks_with_the_last_axis_fastest(void **state)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "kinds/wythoff_setup.h"
+#include "kinds/wythoff/setup.h"
 #include "testing.h"
 
 extern const Kind wythoff_kind;

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "kinds/kind.h"
+#include "job/kind.h"
 #include "testing.h"
 
 enum { TOY_NONE = -1, TOY_CORNER_ROWS = 3 };

@@ -11,7 +11,7 @@
 #include "cli/output/against.h"
 #include "cli/output/match.h"
 #include "cli/output/printer.h"
-#include "kinds/job_stored.h"
+#include "job/stored.h"
 
 enum { MOST_COLUMNS = 32 };
 

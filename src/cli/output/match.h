@@ -2,8 +2,8 @@
 #ifndef GAMECENSUS_CLI_OUTPUT_MATCH_H
 #define GAMECENSUS_CLI_OUTPUT_MATCH_H
 
-#include "kinds/kind.h"
-#include "store/record.h"
+#include "job/kind.h"
+#include "store/stored_job.h"
 
 typedef struct {
     int64_t configs[2]; /* in the first result and in the second */

@@ -1,11 +1,11 @@
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include "cli/load.h"
 #include "cli/output/against.h"
 #include "cli/output/formats.h"
 #include "cli/output/printer.h"
 #include "cli/output/sequence.h"
-#include "kinds/job_stored.h"
+#include "job/stored.h"
 
 static bool print_view(const Source *source, const View *view, Error *error)
 {

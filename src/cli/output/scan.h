@@ -6,7 +6,7 @@
 
 #include "cli/output/printer.h"
 #include "cli/output/view.h"
-#include "store/record.h"
+#include "store/stored_job.h"
 
 /* Where rows lie: in a record, or with a NULL record in memory. */
 typedef struct {

@@ -6,7 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/word.h"
-#include "kinds/job_stored.h"
+#include "job/stored.h"
 
 const Table *table_named(const Table *tables, size_t count, const char *name)
 {

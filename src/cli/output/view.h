@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_CLI_OUTPUT_VIEW_H
 #define GAMECENSUS_CLI_OUTPUT_VIEW_H
 
-#include "kinds/kind.h"
+#include "job/kind.h"
 
 /* In the order of the key's choices. */
 typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_BFILE, FORMAT_DATA } Format;

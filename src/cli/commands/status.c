@@ -1,0 +1,148 @@
+/* gamecensus status: how far jobs have come. It only reads, so they may be running. */
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "cli/output/output.h"
+#include "store/checkpoint/lock.h"
+
+typedef char Quantity[QUANTITY_TEXT_SIZE];
+
+typedef struct {
+    char file[PATH_MAX];
+    char kind[16], state[16], shard[48];
+    int64_t units_done, units;
+    Quantity percent_done, core_hours, time_left;
+    int64_t attempts;
+    char last_start[24];
+    char lock[HOLDER_TEXT_SIZE + 64];
+} StatusRow;
+
+static const Column columns[] = {
+    COLUMN_OF(StatusRow, file, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, kind, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, state, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, shard, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, units_done, COLUMN_INTEGER),
+    COLUMN_OF(StatusRow, units, COLUMN_INTEGER),
+    COLUMN_OF(StatusRow, percent_done, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, core_hours, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, time_left, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, attempts, COLUMN_INTEGER),
+    COLUMN_OF(StatusRow, last_start, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, lock, COLUMN_TEXT),
+};
+static const Table table = {"status", columns, LENGTH_OF(columns), .row_size = sizeof(StatusRow)};
+
+/* Work by the planner's estimates, and the time that the finished share really took. */
+typedef struct {
+    double done, left, largest_left, seconds;
+} Work;
+
+static Work weigh(const Record *record)
+{
+    Work work = {0};
+    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++) {
+        double cost = record->header.plan.units[unit].cost;
+        if (record_done(record, unit)) {
+            work.done += cost;
+            work.seconds += record->outcomes[unit].seconds;
+        } else if (shard_owns(record->header.shard, unit)) {
+            work.left += cost;
+            work.largest_left = fmax(work.largest_left, cost);
+        }
+    }
+    return work;
+}
+
+/* The time left is that at the pace so far, on the cores of the latest attempt. */
+static void describe_work(const Record *record, StatusRow *row)
+{
+    Work work = weigh(record);
+    /* Never 100 too early. */
+    double percent = work.left > 0 ? fmin(99.9, 100 * work.done / (work.done + work.left)) : 100;
+    snprintf(row->percent_done, sizeof row->percent_done, "%.1f", percent);
+    snprintf(row->core_hours, sizeof row->core_hours, "%.4f", work.seconds / 3600);
+    if (work.left <= 0) {
+        format_duration(0, row->time_left);
+    } else if (record->done_count) {
+        const Attempt *last = &record->attempts[record->attempt_count - 1];
+        double cores = fmax(1, (double)last->ranks * (double)last->threads);
+        format_duration(fmax(work.left / cores, work.largest_left) * work.seconds / work.done,
+                        row->time_left);
+    } else {
+        snprintf(row->time_left, sizeof row->time_left, "unknown");
+    }
+}
+
+static void describe_lock(const char *path, StatusRow *row)
+{
+    Holder holder;
+    char who[HOLDER_TEXT_SIZE];
+    Quantity silence;
+    if (!lease_holder(path, &holder))
+        snprintf(row->lock, sizeof row->lock, "none");
+    else if (holder.dead)
+        snprintf(row->lock, sizeof row->lock, "%s (ended)", lease_describe(&holder, who));
+    else if (holder.silence > LEASE_SILENCE_SECONDS)
+        snprintf(row->lock, sizeof row->lock, "%s (silent for %s)", lease_describe(&holder, who),
+                 format_duration(holder.silence, silence));
+    else
+        lease_describe(&holder, row->lock);
+}
+
+static bool describe(const char *path, StatusRow *row, Error *error)
+{
+    Record *record = record_open(path, READ_PARTS, cli_notice, error);
+    if (!record)
+        return false;
+    Shard shard = record->header.shard;
+    snprintf(row->file, sizeof row->file, "%s", path);
+    snprintf(row->kind, sizeof row->kind, "%s", record->header.kind);
+    snprintf(row->state, sizeof row->state, "%s", state_name(record->state));
+    snprintf(row->shard, sizeof row->shard, "%" PRId64 "/%" PRId64, shard.index,
+             shard.count ? shard.count : 1);
+    row->units_done = (int64_t)record->done_count;
+    row->units = (int64_t)record->wanted_count;
+    row->attempts = (int64_t)record->attempt_count;
+    snprintf(row->last_start, sizeof row->last_start, "%s",
+             row->attempts ? record->attempts[row->attempts - 1].time : "never");
+    describe_work(record, row);
+    describe_lock(path, row);
+    record_close(record);
+    return true;
+}
+
+/* A file that cannot be read sets the exit status, but does not hide the others. */
+static bool status_run(const Arguments *arguments, Error *error)
+{
+    StatusRow *rows = alloc_zeroed(arguments->operand_count, sizeof *rows);
+    size_t count = 0;
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        if (describe(arguments->operands[i], &rows[count], error)) {
+            count++;
+        } else {
+            cli_notice(error->message);
+            status = error->status;
+        }
+    }
+    bool printed = !count || output_rows(arguments, &table, rows, count, error);
+    free(rows);
+    return printed && (status == STATUS_OK || error_set(error, status, "%s", ""));
+}
+
+const Command status_command = {
+    .name = "status",
+    .usage = "FILE.h5... [KEYS]",
+    .help = "show how far jobs have come, and who is running them",
+    .details = "Counts what has been checkpointed, and does not disturb a running job.\n"
+               "The time left assumes the pace so far, and the cores of the latest attempt.",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .takes = TAKES_OUTPUT,
+    .run = status_run,
+};

@@ -1,0 +1,119 @@
+/* The keys that every kind has. A default here, as in any kind, never changes once released: a
+ * stored job that lacks a key is read with it. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/plan.h"
+#include "base/word.h"
+#include "job/job.h"
+
+/* Far enough inside 64 bits that an index and its shift can be added. */
+#define MOST_INDEX 1000000000000000000
+
+static char *normalise_word(const char *text, Error *error)
+{
+    (void)error;
+    return word_fold(text);
+}
+
+static char *normalise_column(const char *text, Error *error)
+{
+    char *name = normalise_word(text, error);
+    for (char *hyphen = name; (hyphen = strchr(hyphen, '-'));)
+        *hyphen = '_';
+    return name;
+}
+
+static char *normalise_condition(const char *text, Error *error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text || !equals[1]) {
+        error_format(error, STATUS_USAGE, "'%.80s' is not COLUMN=VALUE, as in n=5", text);
+        return NULL;
+    }
+    char *name = word_trim(text, (size_t)(equals - text));
+    char *column = normalise_column(name, error);
+    char *value = word_trim(equals + 1, strlen(equals + 1));
+    char *condition = alloc_printf("%s=%s", column, value);
+    free(name);
+    free(column);
+    free(value);
+    return condition;
+}
+
+static bool shard_parse(const char *text, int64_t *index, int64_t *count, Error *error)
+{
+    const char *slash = strchr(text, '/');
+    if (!slash)
+        return error_set(error, STATUS_USAGE, "'%.80s' is not I/N, as in 0/4", text);
+    char *before = word_trim(text, (size_t)(slash - text));
+    bool read = parse_integer(slash + 1, 1, PLAN_MAX_UNITS, count, error) &&
+                parse_integer(before, 0, *count - 1, index, error);
+    free(before);
+    return read || error_prefix(error, "in '%.80s', where I/N counts I from 0", text);
+}
+
+static char *normalise_shard(const char *text, Error *error)
+{
+    int64_t index, count;
+    if (!shard_parse(text, &index, &count, error))
+        return NULL;
+    return alloc_printf("%" PRId64 "/%" PRId64, index, count);
+}
+
+void job_shard(const Job *job, int64_t *index, int64_t *count)
+{
+    const char *text = job_text(job, "shard");
+    Error unused;
+    shard_parse(text ? text : "0/1", index, count, &unused);
+}
+
+static const char *const formats[] = {"table", "csv", "json", "bfile", "data", NULL};
+static const char *const orders[] = {"rows", "antidiagonals", NULL};
+
+const Key common_keys[] = {
+    {"units", KEY_INTEGER, ROLE_IDENTITY, .adopted = true, .min = 1, .max = PLAN_MAX_UNITS,
+     .help = "ask for at least this many units of work, for a large cluster"},
+    {"shard", KEY_TEXT, ROLE_IDENTITY, .normalise = normalise_shard,
+     .help = "I/N: compute only the units whose number is I mod N, I from 0"},
+
+    {"threads", KEY_INTEGER, ROLE_RUNNING, .min = 1, .max = 4096,
+     .help = "threads in each rank (default: the cores that the rank was given)"},
+    {"memory", KEY_SIZE, ROLE_RUNNING,
+     .help = "memory for each rank, such as 4G (default: half of the rank's share)"},
+    {"checkpoint-every", KEY_DURATION, ROLE_RUNNING, .fallback = "60s",
+     .help = "time between checkpoints"},
+    {"time-limit", KEY_DURATION, ROLE_RUNNING,
+     .help = "checkpoint and exit 75 after this long, such as 90m or 01:30:00"},
+    {"kernel", KEY_TEXT, ROLE_RUNNING, .fallback = "auto", .normalise = normalise_word,
+     .help = "the code that computes: auto, portable, reference or another of the kind's"},
+    {"quiet", KEY_BOOLEAN, ROLE_RUNNING, .fallback = "false", .help = "show no progress"},
+
+    {"format", KEY_WORD, ROLE_OUTPUT, .fallback = "table", .choices = formats,
+     .help = "how to print"},
+    {"table", KEY_TEXT, ROLE_OUTPUT, .normalise = normalise_word,
+     .help = "the table to print (default: the kind's first)"},
+    {"column", KEY_TEXT_LIST, ROLE_OUTPUT, .normalise = normalise_column,
+     .help = "the columns to print, or the one that holds a sequence's values"},
+    {"where", KEY_TEXT_LIST, ROLE_OUTPUT, .normalise = normalise_condition,
+     .help = "COLUMN=VALUE: print only such rows; may repeat, and may name a summary column"},
+
+    {"index", KEY_TEXT, ROLE_SEQUENCE, .normalise = normalise_column,
+     .help = "the column of the indices (default: n, else the swept column)"},
+    {"shift", KEY_INTEGER, ROLE_SEQUENCE, .fallback = "0", .min = -MOST_INDEX, .max = MOST_INDEX,
+     .help = "add this to each index"},
+    {"offset", KEY_INTEGER, ROLE_SEQUENCE, .min = -MOST_INDEX, .max = MOST_INDEX,
+     .help = "drop the terms before this index"},
+    {"add", KEY_INTEGER, ROLE_SEQUENCE, .fallback = "0", .min = -MOST_INDEX, .max = MOST_INDEX,
+     .help = "add this to each value"},
+    {"order", KEY_WORD, ROLE_SEQUENCE, .fallback = "rows", .choices = orders,
+     .help = "how to read an array"},
+    {"assume-infinite", KEY_INTEGER_LIST, ROLE_SEQUENCE, .min = -MOST_INDEX, .max = MOST_INDEX,
+     .help = "indices at which a row that hit its limit is printed as -1"},
+    {"to", KEY_INTEGER, ROLE_SEQUENCE, .min = -MOST_INDEX, .max = MOST_INDEX,
+     .help = "compute as far as this index, and drop later rows"},
+};
+
+const size_t common_key_count = LENGTH_OF(common_keys);

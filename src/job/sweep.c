@@ -1,0 +1,113 @@
+#include "job/sweep.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+
+struct SweepBlock {
+    int64_t end; /* one past its last configuration */
+    int64_t lengths[SWEEP_MAX_AXES];
+    size_t axis_count;
+};
+
+const Scheme sweep_scheme = {"configs-1", {"first", "count"}, 2};
+
+/* Enough units to balance many ranks, unless they would be so short that handing them out is the
+ * work. A kill loses little of a unit, and a unit's rows are few enough to send at once. */
+enum { FEWEST_UNITS = 16, AMPLE_UNITS = 1024, UNIT_ROW_BYTES = 16 << 20 };
+static const double SHORTEST_SECONDS = 0.01, LONGEST_SECONDS = 30;
+
+bool sweep_add_block(Sweep *sweep, const int64_t *lengths, size_t axis_count, Error *error)
+{
+    double product = 1; /* exact while it is within the limit */
+    for (size_t axis = 0; axis < axis_count; axis++)
+        product *= (double)lengths[axis];
+    if (product + (double)sweep->config_count > SWEEP_MAX_CONFIGS)
+        return error_set(error, STATUS_USAGE,
+                         "the sweep has more than %d configurations, the limit for one job; "
+                         "narrow its ranges, or split it into several jobs",
+                         SWEEP_MAX_CONFIGS);
+    sweep->config_count += (int64_t)product;
+    sweep->blocks = alloc_resize(sweep->blocks, sweep->block_count + 1, sizeof *sweep->blocks);
+    SweepBlock *block = &sweep->blocks[sweep->block_count++];
+    *block = (SweepBlock){.end = sweep->config_count, .axis_count = axis_count};
+    memcpy(block->lengths, lengths, axis_count * sizeof *lengths);
+    return true;
+}
+
+void sweep_free(Sweep *sweep)
+{
+    free(sweep->blocks);
+    *sweep = (Sweep){0};
+}
+
+size_t sweep_locate(const Sweep *sweep, int64_t config, int64_t places[SWEEP_MAX_AXES])
+{
+    size_t index = 0;
+    while (config >= sweep->blocks[index].end)
+        index++;
+    const SweepBlock *block = &sweep->blocks[index];
+    int64_t rest = config - (index ? sweep->blocks[index - 1].end : 0);
+    for (size_t axis = block->axis_count; axis-- > 0;) {
+        places[axis] = rest % block->lengths[axis];
+        rest /= block->lengths[axis];
+    }
+    return index;
+}
+
+static double target_seconds(double total, int64_t units)
+{
+    double seconds = fmin(fmax(total / AMPLE_UNITS, SHORTEST_SECONDS), LONGEST_SECONDS);
+    /* Any two neighbours together pass the target, so this keeps a vast sweep within a plan. */
+    seconds = fmax(seconds, 4 * total / PLAN_MAX_UNITS);
+    return fmin(seconds, total / (double)units);
+}
+
+static void unit_extend(Unit *unit, const Unit *config)
+{
+    unit->words[SWEEP_COUNT]++;
+    unit->cost += config->cost;
+    unit->row_bytes += config->row_bytes;
+    if (config->memory > unit->memory)
+        unit->memory = config->memory;
+}
+
+bool sweep_plan(const Sweep *sweep, SweepEstimate *estimate, const void *context, int64_t wanted,
+                Plan *plan, Error *error)
+{
+    int64_t fewest = wanted > FEWEST_UNITS ? wanted : FEWEST_UNITS;
+    double total = 0;
+    for (int64_t config = 0; config < sweep->config_count; config++)
+        total += estimate(context, config).cost;
+    double target = target_seconds(total, fewest);
+
+    plan->scheme = &sweep_scheme;
+    Unit unit = {0};
+    for (int64_t config = 0; config < sweep->config_count; config++) {
+        Unit next = estimate(context, config);
+        bool full = unit.cost + next.cost > target * (1 + 1e-9) ||
+                    unit.row_bytes + next.row_bytes > UNIT_ROW_BYTES;
+        bool scarce = (int64_t)plan->unit_count + sweep->config_count - config < fewest;
+        if (unit.words[SWEEP_COUNT] && (full || scarce)) {
+            if (!plan_add(plan, &unit, error))
+                return false;
+            unit = (Unit){.words[SWEEP_FIRST] = config};
+        }
+        unit_extend(&unit, &next);
+    }
+    return plan_add(plan, &unit, error);
+}
+
+bool sweep_unit_range(const Sweep *sweep, const Unit *unit, int64_t *first, int64_t *end,
+                      Error *error)
+{
+    int64_t count = unit->words[SWEEP_COUNT];
+    *first = unit->words[SWEEP_FIRST];
+    if (*first < 0 || count < 1 || count > sweep->config_count - *first)
+        return error_set(error, STATUS_FAILED,
+                         "a unit names configurations that the job's sweep does not have");
+    *end = *first + count;
+    return true;
+}

@@ -1,0 +1,45 @@
+/* A sweep: the combinations of a job's listed keys, numbered from 0 and cut into units.
+ *
+ * An axis is one key's list of values, and a block is every combination of its axes, with the last
+ * changing fastest. A sweep is its blocks end to end. Where every key applies to every combination,
+ * one block does. Otherwise the kind adds a block for each value of its first key, in which an axis
+ * that does not apply has length 1. */
+#ifndef GAMECENSUS_JOB_SWEEP_H
+#define GAMECENSUS_JOB_SWEEP_H
+
+#include "base/plan.h"
+
+enum { SWEEP_MAX_AXES = 10, SWEEP_MAX_CONFIGS = 100000000 };
+
+typedef struct SweepBlock SweepBlock;
+
+/* Starts zeroed; release with sweep_free. */
+typedef struct {
+    SweepBlock *blocks;
+    size_t block_count;
+    int64_t config_count;
+} Sweep;
+
+/* Appends a block; each length is 1 or more. Fails with STATUS_USAGE past SWEEP_MAX_CONFIGS. */
+bool sweep_add_block(Sweep *sweep, const int64_t *lengths, size_t axis_count, Error *error);
+void sweep_free(Sweep *sweep);
+
+/* Returns the block that holds a configuration, and gives its place along each axis there. */
+size_t sweep_locate(const Sweep *sweep, int64_t config, int64_t places[SWEEP_MAX_AXES]);
+
+/* A unit is `count` configurations from `first`. Use &sweep_scheme as the kind's `schemes`. */
+enum { SWEEP_FIRST, SWEEP_COUNT };
+extern const Scheme sweep_scheme;
+
+/* One configuration's cost, memory and row_bytes, as a Unit whose words are ignored. */
+typedef Unit SweepEstimate(const void *context, int64_t config);
+
+/* Fills an empty plan with units of about equal cost: at least `wanted`, or one a configuration. */
+bool sweep_plan(const Sweep *sweep, SweepEstimate *estimate, const void *context, int64_t wanted,
+                Plan *plan, Error *error);
+
+/* A stored unit's configurations are [*first, *end). Fails if the sweep does not hold them. */
+bool sweep_unit_range(const Sweep *sweep, const Unit *unit, int64_t *first, int64_t *end,
+                      Error *error);
+
+#endif

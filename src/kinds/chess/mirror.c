@@ -1,0 +1,173 @@
+/* The mirror kind. A job is cut by ownership, unless it must keep lines with different first moves
+ * apart or may not merge at all; then it is cut by move prefix. */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/cpu.h"
+#include "games/chess/reference.h"
+#include "kinds/chess/mirror_classes.h"
+#include "kinds/chess/prefix.h"
+
+_Static_assert((int)CHESS_MAX_DEPTH <= (int)MIRROR_MAX_DEPTH, "the kernels take any job's depth");
+
+static const Kernel kernels[] = {
+    [MIRROR_AVX512] = {"avx512", "counts the last move of 512 positions at once",
+                       .available = cpu_has_avx512},
+    [MIRROR_AVX2] = {"avx2", "the same for 256", .available = cpu_has_avx2},
+    [MIRROR_PORTABLE] = {"portable", .help = "one position at a time, for any CPU"},
+    /* The fastest other kernel would be the very circuit that this one runs. */
+    [MIRROR_MIXED] = {"mixed", "the fastest for the last move, and scalar code for the one before",
+                      .available = cpu_has_avx2, .checker = "portable"},
+    [MIRROR_REFERENCE] = {"reference", .help = "plays every move by the plain rules"},
+};
+
+static const Column counts_columns[] = {
+    COLUMN_OF(ChessCountsRow, n, COLUMN_INTEGER),
+    COLUMN_OF(ChessCountsRow, plays, COLUMN_COUNT),
+    COLUMN_OF(ChessCountsRow, mates, COLUMN_COUNT),
+};
+
+static const Column divide_columns[] = {
+    COLUMN_OF(ChessDivideRow, move, COLUMN_TEXT),
+    COLUMN_OF(ChessDivideRow, plays, COLUMN_COUNT),
+    COLUMN_OF(ChessDivideRow, mates, COLUMN_COUNT),
+};
+
+static const Table tables[] = {
+    [CHESS_COUNTS] = {.name = "counts",
+                      .columns = counts_columns,
+                      .column_count = LENGTH_OF(counts_columns),
+                      .row_size = sizeof(ChessCountsRow),
+                      .value_column = "plays"},
+    [CHESS_DIVIDE] = {.name = "divide",
+                      .columns = divide_columns,
+                      .column_count = LENGTH_OF(divide_columns),
+                      .row_size = sizeof(ChessDivideRow),
+                      .value_column = "plays"},
+};
+
+enum { BY_CLASS, BY_PREFIX };
+
+static const Scheme schemes[] = {
+    [BY_CLASS] = MIRROR_CLASS_SCHEME, [BY_PREFIX] = CHESS_PREFIX_SCHEME};
+
+static const ChessPace pace = {.seconds = 1e-8, .merged = 0.3};
+
+/* A thread's tables. */
+typedef struct {
+    void *pages;
+    size_t size;
+} Scratch;
+
+static bool is_by_prefix(const ChessSetup *setup)
+{
+    return setup->divide || !setup->transpositions;
+}
+
+static Setup *prepare(Job *job, Error *error)
+{
+    ChessSetup *setup = alloc_zeroed(1, sizeof *setup);
+    if (!chess_setup_read(job, GAME_MIRROR, setup, error)) {
+        free(setup);
+        return NULL;
+    }
+    if (is_by_prefix(setup))
+        chess_prefix_default_split(job, setup, pace);
+    else
+        chess_default_split(job, setup, setup->depth > 2 ? setup->depth - 2 : 0);
+    return setup;
+}
+
+static bool fits(const Setup *setup, size_t kernel, uint64_t memory, uint64_t *least, Error *error)
+{
+    (void)kernel;
+    int depth = ((const ChessSetup *)setup)->depth;
+    *least = mirror_least_memory(depth);
+    return memory >= *least ||
+           error_set(error, STATUS_USAGE, "depth %d needs a 'memory' of at least %zuK", depth,
+                     mirror_least_memory(depth) >> 10);
+}
+
+static bool make_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error)
+{
+    plan->scheme = &schemes[is_by_prefix(setup) ? BY_PREFIX : BY_CLASS];
+    return is_by_prefix(setup) ? chess_prefix_plan(setup, pace, wanted, plan, error)
+                               : mirror_classes_plan(setup, wanted, plan, error);
+}
+
+static CounterLayout counters(const Setup *setup)
+{
+    return is_by_prefix(setup) ? chess_prefix_counters(setup) : mirror_classes_counters(setup);
+}
+
+static MirrorSearch search_for(const Task *task)
+{
+    const Scratch *scratch = *task->scratch;
+    return (MirrorSearch){.merge = ((const ChessSetup *)task->setup)->transpositions,
+                          .memory = scratch->pages,
+                          .memory_size = scratch->size,
+                          .stop = task->stop};
+}
+
+static bool count_lines(const Task *task, const Position *position, int depth, Count plays[],
+                        Count mates[], Error *error)
+{
+    MirrorSearch search = search_for(task);
+    if (task->kernel == MIRROR_REFERENCE && !search.merge)
+        return reference_mirror(position, depth, task->stop, plays, mates, error);
+    search.root = *position;
+    search.depth = depth;
+    return mirror_count((MirrorKernel)task->kernel, search, plays, mates, error);
+}
+
+static bool compute(const Task *task, Error *error)
+{
+    if (!*task->scratch) {
+        void *pages = alloc_pages(task->memory);
+        if (!pages)
+            return error_set(error, STATUS_FAILED, "the system refused the memory; lower 'memory'");
+        Scratch *scratch = *task->scratch = alloc_zeroed(1, sizeof *scratch);
+        *scratch = (Scratch){pages, task->memory};
+    }
+    return is_by_prefix(task->setup) ? chess_prefix_compute(task, count_lines, error)
+                                     : mirror_classes_compute(task, search_for(task), error);
+}
+
+static void free_scratch(void *memory)
+{
+    Scratch *scratch = memory;
+    if (scratch)
+        alloc_free_pages(scratch->pages, scratch->size);
+    free(scratch);
+}
+
+static bool gather(const Setup *setup, const Plan *plan, const Count *all, RowSink *rows,
+                   Error *error)
+{
+    return is_by_prefix(setup) ? chess_prefix_gather(setup, plan, all, rows, error)
+                               : mirror_classes_gather(setup, plan, all, rows, error);
+}
+
+const Kind mirror_kind = {
+    .name = "mirror",
+    .help = "count the games of mirror chess (OEIS A136257)",
+    .keys = chess_keys,
+    .key_count = CHESS_KEY_COUNT,
+    .tables = tables,
+    .table_count = LENGTH_OF(tables),
+    .kernels = kernels,
+    .kernel_count = LENGTH_OF(kernels),
+    .schemes = schemes,
+    .scheme_count = LENGTH_OF(schemes),
+    .prepare = prepare,
+    .free_setup = free,
+    .fits = fits,
+    .plan = make_plan,
+    .counters = counters,
+    .compute = compute,
+    .free_scratch = free_scratch,
+    .gather = gather,
+    .default_table = chess_default_table,
+    .keeps_table = chess_keeps_table,
+    .reach = chess_reach,
+};

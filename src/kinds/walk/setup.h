@@ -1,0 +1,47 @@
+/* What the files of the `walk` kind share. The walk_* calls are the Kind's own: see kind.h. */
+#ifndef GAMECENSUS_KINDS_WALK_SETUP_H
+#define GAMECENSUS_KINDS_WALK_SETUP_H
+
+#include "games/walk/walk.h"
+#include "job/kind.h"
+#include "job/sweep.h"
+#include "kinds/walk/tuples.h"
+
+/* A swept key whose values are words, as indices into its choices. */
+typedef struct {
+    int *choices;
+    int64_t length;
+} Choices;
+
+typedef struct {
+    Choices boards, stops, chooses;
+    Tuples leapers, pieces, starts, visits;
+    int64_t max_terms;
+    bool paths;
+    Sweep sweep;
+} WalkSetup;
+
+enum { WALK_SUMMARY, WALK_PIECES, WALK_PATH, WALK_TRAILS, WALK_TABLE_COUNT };
+enum { WALK_KERNEL_PORTABLE, WALK_KERNEL_REFERENCE };
+
+/* walk_setup.c */
+enum { WALK_KEY_COUNT = 9 };
+extern const Key walk_keys[WALK_KEY_COUNT];
+Setup *walk_prepare(Job *job, Error *error);
+void walk_free_setup(Setup *setup);
+void walk_rules_at(const WalkSetup *setup, int64_t config, WalkRules *rules);
+
+/* walk_sequence.c */
+bool walk_keeps_table(const Setup *setup, size_t table, Error *error);
+const char *walk_swept_column(const Setup *setup);
+bool walk_reach(const Job *job, const char *table, const char *index, int64_t last,
+                const char **key, char **value, Error *error);
+
+/* walk_plan.c */
+bool walk_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error);
+
+/* walk_rows.c */
+extern const Table walk_tables[WALK_TABLE_COUNT];
+bool walk_compute(const Task *task, Error *error);
+
+#endif

@@ -1,0 +1,206 @@
+/* From a Wythoff job's keys to the game of each configuration. */
+#include "kinds/wythoff/setup.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/word.h"
+
+static char *normalise_moves(const char *text, Error *error)
+{
+    MoveSet set;
+    char canonical[MOVE_SET_TEXT_SIZE];
+    if (!move_set_parse(text, &set, error))
+        return NULL;
+    return alloc_printf("%s", move_set_format(&set, canonical));
+}
+
+static char *normalise_keep(const char *text, Error *error)
+{
+    int64_t keep;
+    if (word_same(text, "all"))
+        return alloc_printf("all");
+    if (parse_integer(text, 0, WYTHOFF_MAX_SIZE, &keep, error))
+        return alloc_printf("%" PRId64, keep);
+    error_prepend(error, "give 'all' or the side of a corner");
+    return NULL;
+}
+
+const Key wythoff_keys[] = {
+    {"game", KEY_WORD_LIST, ROLE_IDENTITY, .fallback = "st", .choices = wythoff_names,
+     .help = "which moves are allowed"},
+    {"play", KEY_WORD_LIST, ROLE_IDENTITY, .fallback = "normal", .choices = wythoff_plays,
+     .help = "the last mover wins in normal play, and loses in misere play"},
+    {"s", KEY_INTEGER_LIST, ROLE_IDENTITY, .fallback = "1", .min = 1, .max = WYTHOFF_MAX_PARAMETER,
+     .help = "a move may take a and b >= a from the two heaps if b < s*a + t"},
+    {"t", KEY_INTEGER_LIST, ROLE_IDENTITY, .fallback = "1", .min = 1, .max = WYTHOFF_MAX_PARAMETER,
+     .help = "the t of that rule"},
+    {"k", KEY_INTEGER_LIST, ROLE_IDENTITY, .fallback = "1", .min = 1, .max = WYTHOFF_MAX_PARAMETER,
+     .help = "for the game 'modular': every amount is a multiple of this"},
+    {"x-moves", KEY_TEXT_LIST, ROLE_IDENTITY, .fallback = "any", .normalise = normalise_moves,
+     .help = "for 'custom': what may be taken from x alone: any, odd, even, or as in 1or2mod5"},
+    {"y-moves", KEY_TEXT_LIST, ROLE_IDENTITY, .fallback = "any", .normalise = normalise_moves,
+     .help = "for 'custom': what may be taken from y alone"},
+    {"diagonal", KEY_WORD_LIST, ROLE_IDENTITY, .fallback = "free", .choices = wythoff_diagonals,
+     .help = "for 'custom': whether a move on both heaps must keep to those two sets"},
+    {"size", KEY_INTEGER_LIST, ROLE_IDENTITY, .fallback = "1000", .min = 1, .max = WYTHOFF_MAX_SIZE,
+     .help = "solve the positions with both heaps below this"},
+    {"keep", KEY_TEXT, ROLE_IDENTITY, .normalise = normalise_keep,
+     .help = "store the rows with both heaps below this (default: all, but 0 in a sweep)"},
+    {"grundy", KEY_BOOLEAN, ROLE_IDENTITY, .fallback = "false",
+     .help = "store the Sprague-Grundy values of the kept positions, in normal play"},
+};
+
+/* The one game to which an axis applies, or -1 for all. */
+static int64_t game_of_axis(WythoffAxis axis)
+{
+    if (axis == WYTHOFF_AXIS_K)
+        return WYTHOFF_MODULAR;
+    return axis >= WYTHOFF_AXIS_X_MOVES && axis <= WYTHOFF_AXIS_DIAGONAL ? WYTHOFF_CUSTOM : -1;
+}
+
+static Ranges read_axis(const Job *job, const Key *key, WythoffSetup *setup, int64_t *set_count)
+{
+    if (key->type == KEY_INTEGER_LIST)
+        return job_ranges(job, key->name);
+    size_t count = job_item_count(job, key->name);
+    Ranges values = {alloc_zeroed(count, sizeof(Range)), count};
+    for (size_t i = 0; i < count; i++) {
+        const char *item = job_item(job, key->name, i);
+        int64_t value = 0;
+        if (key->type == KEY_WORD_LIST) {
+            while (strcmp(key->choices[value], item) != 0)
+                value++;
+        } else {
+            Error unused; /* the item is canonical */
+            value = (*set_count)++;
+            move_set_parse(item, &setup->move_sets[value], &unused);
+        }
+        values.ranges[i] = (Range){value, value};
+    }
+    return values;
+}
+
+bool wythoff_axis_has(const WythoffSetup *setup, WythoffAxis axis, int64_t value)
+{
+    const Ranges *values = &setup->axes[axis];
+    for (size_t i = 0; i < values->range_count; i++)
+        if (values->ranges[i].first <= value && value <= values->ranges[i].last)
+            return true;
+    return false;
+}
+
+int64_t wythoff_axis_max(const WythoffSetup *setup, WythoffAxis axis)
+{
+    const Ranges *values = &setup->axes[axis];
+    int64_t largest = 0;
+    for (size_t i = 0; i < values->range_count; i++)
+        if (values->ranges[i].last > largest)
+            largest = values->ranges[i].last;
+    return largest;
+}
+
+/* K = 1 says nothing that is untrue of another game, so it may be given with any. */
+static bool axes_apply(const Job *job, const WythoffSetup *setup, Error *error)
+{
+    for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++) {
+        const char *key = wythoff_keys[axis].name;
+        int64_t game = game_of_axis(axis);
+        if (game < 0 || !job_given(job, key) || strcmp(job_text(job, key), "1") == 0 ||
+            wythoff_axis_has(setup, WYTHOFF_AXIS_GAME, game))
+            continue;
+        error_format(error, STATUS_USAGE, "it applies only to the game '%s', and 'game' is %s",
+                     wythoff_names[game], job_text(job, "game"));
+        return job_blame(job, key, error);
+    }
+    return true;
+}
+
+static bool lay_out_sweep(WythoffSetup *setup, Error *error)
+{
+    const Ranges *games = &setup->axes[WYTHOFF_AXIS_GAME];
+    for (size_t block = 0; block < games->range_count; block++) {
+        int64_t lengths[WYTHOFF_AXIS_COUNT] = {[WYTHOFF_AXIS_GAME] = 1};
+        for (WythoffAxis axis = WYTHOFF_AXIS_PLAY; axis < WYTHOFF_AXIS_COUNT; axis++) {
+            int64_t game = game_of_axis(axis);
+            bool applies = game < 0 || game == games->ranges[block].first;
+            lengths[axis] = applies ? ranges_length(&setup->axes[axis]) : 1;
+        }
+        if (!sweep_add_block(&setup->sweep, lengths, WYTHOFF_AXIS_COUNT, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_kept(Job *job, WythoffSetup *setup, Error *error)
+{
+    job_default(job, "keep", setup->sweep.config_count == 1 ? "all" : "0");
+    const char *keep = job_text(job, "keep");
+    setup->keep = strcmp(keep, "all") == 0 ? WYTHOFF_MAX_SIZE : strtoll(keep, NULL, 10);
+    setup->grundy = job_boolean(job, "grundy");
+    if (!setup->grundy)
+        return true;
+    if (!wythoff_axis_has(setup, WYTHOFF_AXIS_PLAY, false))
+        error_format(error, STATUS_USAGE, "it applies only to normal play, and 'play' is misere");
+    else if (setup->keep > WYTHOFF_MAX_GRUNDY_SIZE &&
+             wythoff_axis_max(setup, WYTHOFF_AXIS_SIZE) > WYTHOFF_MAX_GRUNDY_SIZE)
+        error_format(error, STATUS_USAGE,
+                     "the limit is a square of side %d; lower 'size' or 'keep' to that",
+                     WYTHOFF_MAX_GRUNDY_SIZE);
+    else
+        return true;
+    return job_blame(job, "grundy", error);
+}
+
+Setup *wythoff_prepare(Job *job, Error *error)
+{
+    WythoffSetup *setup = alloc_zeroed(1, sizeof *setup);
+    setup->move_sets = alloc_zeroed(job_item_count(job, "x-moves") + job_item_count(job, "y-moves"),
+                                    sizeof *setup->move_sets);
+    int64_t set_count = 0;
+    for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++)
+        setup->axes[axis] = read_axis(job, &wythoff_keys[axis], setup, &set_count);
+    if (axes_apply(job, setup, error) && lay_out_sweep(setup, error) &&
+        read_kept(job, setup, error))
+        return setup;
+    wythoff_free_setup(setup);
+    return NULL;
+}
+
+void wythoff_free_setup(Setup *setup)
+{
+    WythoffSetup *wythoff = setup;
+    if (!wythoff)
+        return;
+    for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++)
+        ranges_free(&wythoff->axes[axis]);
+    sweep_free(&wythoff->sweep);
+    free(wythoff->move_sets);
+    free(wythoff);
+}
+
+WythoffConfig wythoff_config_at(const WythoffSetup *setup, int64_t number)
+{
+    int64_t places[SWEEP_MAX_AXES], values[WYTHOFF_AXIS_COUNT];
+    size_t block = sweep_locate(&setup->sweep, number, places);
+    places[WYTHOFF_AXIS_GAME] = (int64_t)block;
+    for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++)
+        values[axis] = ranges_at(&setup->axes[axis], places[axis]);
+
+    WythoffConfig config = {
+        .game =
+            wythoff_game((WythoffName)values[WYTHOFF_AXIS_GAME], values[WYTHOFF_AXIS_PLAY],
+                         values[WYTHOFF_AXIS_S], values[WYTHOFF_AXIS_T], values[WYTHOFF_AXIS_K]),
+        .size = values[WYTHOFF_AXIS_SIZE],
+    };
+    if (config.game.name == WYTHOFF_CUSTOM) {
+        config.game.x_moves = setup->move_sets[values[WYTHOFF_AXIS_X_MOVES]];
+        config.game.y_moves = setup->move_sets[values[WYTHOFF_AXIS_Y_MOVES]];
+        config.game.restricted = values[WYTHOFF_AXIS_DIAGONAL];
+    }
+    config.kept_size = setup->keep < config.size ? setup->keep : config.size;
+    config.grundy_size = setup->grundy && !config.game.misere ? config.kept_size : 0;
+    return config;
+}

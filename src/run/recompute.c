@@ -1,0 +1,290 @@
+#include "run/recompute.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/random.h"
+#include "run/master.h"
+#include "store/checksum.h"
+
+static const Column columns[] = {
+    COLUMN_OF(CheckRow, unit, COLUMN_INTEGER), COLUMN_OF(CheckRow, first_kernel, COLUMN_TEXT),
+    COLUMN_OF(CheckRow, kernel, COLUMN_TEXT),  COLUMN_OF(CheckRow, extent, COLUMN_TEXT),
+    COLUMN_OF(CheckRow, verdict, COLUMN_TEXT),
+};
+static const Table table = {"check", columns, LENGTH_OF(columns), .row_size = sizeof(CheckRow)};
+static const Scheme scheme = {"sample-1", {"checked_unit"}, 1};
+
+enum { KEY_COUNT = 7 };
+
+typedef struct {
+    const Record *checked;
+    Workload workload;
+    Header header;
+    Attribute keys[KEY_COUNT];
+    char values[DIGEST_TEXT_SIZE], seed[24], shorter_than[32];
+    Plan plan; /* the sampled units as the kind defines them */
+    Recheck *rechecks;
+} Check;
+
+static bool eligible(const Record *checked, size_t unit, const CheckRequest *request)
+{
+    return record_done(checked, unit) &&
+           (!request->shorter_than || checked->outcomes[unit].seconds < request->shorter_than);
+}
+
+static void add_unit(Check *check, size_t number)
+{
+    const Unit *unit = &check->checked->header.plan.units[number];
+    int64_t avoid = workload_find_kernel(&check->workload, check->checked->outcomes[number].kernel);
+    check->rechecks[check->plan.unit_count] = (Recheck){number, avoid};
+    check->workload.rechecked |= 1U << (avoid + 1);
+    Unit entry = {.words = {(int64_t)number}, .cost = unit->cost, .memory = unit->memory};
+    Error unused; /* a sample is no larger than its plan */
+    plan_add(&check->plan, unit, &unused);
+    plan_add(&check->header.plan, &entry, &unused);
+}
+
+/* Knuth's selection sampling: every set of that many units is equally likely. */
+static bool draw_sample(Check *check, const CheckRequest *request, int64_t seed, Error *error)
+{
+    const Record *checked = check->checked;
+    size_t candidates = 0;
+    for (size_t unit = 0; unit < checked->header.plan.unit_count; unit++)
+        candidates += eligible(checked, unit, request);
+    if (!candidates)
+        return error_set(error, STATUS_USAGE, "%s has no unit to sample%s", checked->path,
+                         request->shorter_than ? "; raise --shorter-than" : "");
+    double share = (double)candidates * strtod(request->percent, NULL) / 100;
+    size_t wanted = (size_t)fmax(1, ceil(share - 1e-9));
+    check->rechecks = alloc_zeroed(wanted, sizeof *check->rechecks);
+    Random random = {(uint64_t)seed};
+    for (size_t unit = 0; check->plan.unit_count < wanted; unit++)
+        if (eligible(checked, unit, request) &&
+            random_below(&random, candidates--) < wanted - check->plan.unit_count)
+            add_unit(check, unit);
+    return true;
+}
+
+/* A shard has no digest, so the units' own checksums tie the check to the values. */
+static uint64_t sum_of_checksums(const Record *record)
+{
+    uint64_t sum = 0;
+    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++)
+        sum += record_done(record, unit) ? record->outcomes[unit].checksum : 0;
+    return sum;
+}
+
+static void describe(Check *check, const CheckRequest *request, int64_t seed)
+{
+    const Record *checked = check->checked;
+    if (checked->digest[0])
+        memcpy(check->values, checked->digest, sizeof check->values);
+    else
+        snprintf(check->values, sizeof check->values, "%016" PRIx64, sum_of_checksums(checked));
+    snprintf(check->seed, sizeof check->seed, "%" PRId64, seed);
+    snprintf(check->shorter_than, sizeof check->shorter_than, "%gs", request->shorter_than);
+    const Attribute keys[KEY_COUNT] = {
+        {"checked-kind", checked->header.kind, .identity = true},
+        {"checked-plan", checked->plan_digest, .identity = true},
+        {"checked-digest", check->values, .identity = true},
+        {"sample", request->percent, .identity = true},
+        {"seed", check->seed, .integer = true, .identity = true},
+        {"shorter-than", request->shorter_than ? check->shorter_than : "any", .identity = true},
+        {"kernel", job_text(check->workload.job, "kernel"), .identity = true},
+    };
+    memcpy(check->keys, keys, sizeof keys);
+    check->header = (Header){
+        .kind = CHECK_KIND,
+        .attributes = check->keys,
+        .attribute_count = KEY_COUNT,
+        .plan = {.scheme = &scheme},
+        .tables = &table,
+        .table_count = 1,
+    };
+    CounterLayout *counters = &check->header.counters;
+    if (checked->counter_length)
+        counters->groups[counters->group_count++] =
+            (CounterGroup){"counters", checked->counter_length};
+    counters->groups[counters->group_count++] = (CounterGroup){"rows_and_corner", RECHECK_COUNTERS};
+}
+
+static const char *stored_text(const Record *record, const char *key)
+{
+    const Attribute *attribute = header_attribute(&record->header, key);
+    return attribute ? attribute->text : "not set";
+}
+
+static bool is_same_check(const Check *check, const Record *old, Error *error)
+{
+    if (strcmp(old->header.kind, CHECK_KIND) != 0)
+        return error_set(error, STATUS_USAGE,
+                         "%s holds a %s job and no check; choose another file with -o", old->path,
+                         old->header.kind);
+    for (const Attribute *key = check->keys; key < check->keys + KEY_COUNT; key++)
+        if (strcmp(stored_text(old, key->name), key->text) != 0)
+            return error_set(error, STATUS_USAGE,
+                             "%s holds another check (%s is %s there and %s here); choose another "
+                             "file with -o",
+                             old->path, key->name, stored_text(old, key->name), key->text);
+    return true;
+}
+
+static int64_t choose_seed(const CheckRequest *request, const Record *old)
+{
+    if (request->seed >= 0)
+        return request->seed;
+    if (old)
+        return strtoll(stored_text(old, "seed"), NULL, 10);
+    uint32_t seed = 0;
+    return getentropy(&seed, sizeof seed) == 0 ? seed : (uint32_t)getpid();
+}
+
+static bool sum_corner_rows(const Check *check, size_t unit, size_t kernel, size_t index,
+                            RowSink *sink, Error *error)
+{
+    const Workload *workload = &check->workload;
+    size_t size = workload->kind->tables[index].row_size, count = 1;
+    Cursor *cursor = cursor_open_unit(check->checked, index, unit);
+    const void *rows;
+    bool ok = true;
+    while (count && (ok = cursor_next(cursor, &rows, &count, error)))
+        for (const char *row = rows; row < (const char *)rows + count * size; row += size)
+            if (workload->kind->in_corner(workload->setup, kernel, index, row))
+                sink->write(sink, index, row, 1, error);
+    cursor_close(cursor);
+    return ok;
+}
+
+static bool sum_corner(const Check *check, size_t unit, size_t kernel, uint64_t *sum, Error *error)
+{
+    const Kind *kind = check->workload.kind;
+    RowsChecksum *checksum = rows_checksum_new(kind->tables, kind->table_count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < kind->table_count; i++)
+        ok = !kind->tables[i].from_units ||
+             sum_corner_rows(check, unit, kernel, i, rows_checksum_sink(checksum), error);
+    *sum = rows_checksum_end(checksum);
+    return ok;
+}
+
+static bool judge(const Check *check, const Record *record, size_t index, CheckRow *row,
+                  Error *error)
+{
+    const Record *checked = check->checked;
+    size_t unit = (size_t)record->header.plan.units[index].words[0];
+    size_t length = checked->counter_length;
+    const Count *again = record->counters + index * record->counter_length, *extra = again + length;
+    *row = (CheckRow){.unit = (int64_t)unit, .extent = "whole"};
+    memcpy(row->first_kernel, checked->outcomes[unit].kernel, sizeof row->first_kernel);
+    memcpy(row->kernel, record->outcomes[index].kernel, sizeof row->kernel);
+
+    uint64_t rows = checked->outcomes[unit].rows_checksum;
+    bool same = true;
+    if (extra[RECHECK_CORNER]) {
+        int64_t kernel = workload_find_kernel(&check->workload, row->kernel);
+        char extent[EXTENT_TEXT_SIZE] = "";
+        if (kernel < 0 || !workload_corner(&check->workload, kernel, extent))
+            return error_set(error, STATUS_FAILED, "another release began this check; start anew");
+        memset(row->extent, 0, sizeof row->extent);
+        snprintf(row->extent, sizeof row->extent, "%s", extent);
+        if (!sum_corner(check, unit, kernel, &rows, error))
+            return false;
+    } else if (length) {
+        same = memcmp(again, checked->counters + unit * length, length * sizeof *again) == 0;
+    }
+    same = same && extra[RECHECK_ROWS_CHECKSUM] == rows;
+    snprintf(row->verdict, sizeof row->verdict, "%s", same ? "agrees" : "differs");
+    return true;
+}
+
+static bool finish(const Check *check, Ledger *ledger, Error *error)
+{
+    const Record *record = ledger_record(ledger);
+    if (record->state == STATE_COMPLETE)
+        return true;
+    Draft *draft = draft_new(ledger);
+    RowSink *sink = draft_sink(draft);
+    for (size_t i = 0; i < record->wanted_count; i++) {
+        CheckRow row;
+        if (!judge(check, record, i, &row, error) || !sink->write(sink, 0, &row, 1, error)) {
+            draft_drop(draft);
+            return false;
+        }
+    }
+    return ledger_finish(ledger, draft, error);
+}
+
+static bool resume(Check *check, const CheckRequest *request, Result *result, Error *error)
+{
+    const Record *old = result->opened;
+    int64_t seed = choose_seed(request, old);
+    describe(check, request, seed);
+    if (old && !is_same_check(check, old, error))
+        return false;
+    if (old && old->state == STATE_COMPLETE) {
+        ledger_tidy(old);
+        result->record = old;
+        return true;
+    }
+    if (!draw_sample(check, request, seed, error))
+        return false;
+    Dispatch dispatch = {&check->workload, &check->plan, check->rechecks,
+                         stopping_deadline(check->workload.job), request->observer};
+    result->ledger = master_run(&dispatch, request->path, &check->header, error);
+    if (!result->ledger || !finish(check, result->ledger, error))
+        return false;
+    result->record = ledger_record(result->ledger);
+    return true;
+}
+
+bool check_run(const Job *job, const Record *checked, const CheckRequest *request, Result *result,
+               Error *error)
+{
+    if (request->path && access(request->path, F_OK) == 0 &&
+        !(result->opened = record_open(request->path, READ_FILE, NULL, error)))
+        return false;
+    Check check = {.checked = checked};
+    bool ok = workload_open(&check.workload, job, error) &&
+              workload_adopt(&check.workload, checked, error) &&
+              resume(&check, request, result, error);
+    free(check.rechecks);
+    plan_free(&check.plan);
+    plan_free(&check.header.plan);
+    workload_close(&check.workload);
+    return ok;
+}
+
+static void tally(const CheckRow *row, CheckSummary *summary)
+{
+    summary->units++;
+    summary->same_kernel += strcmp(row->kernel, row->first_kernel) == 0;
+    if (strcmp(row->verdict, "agrees") != 0 && summary->differing++ == 0)
+        summary->first_difference = *row;
+    if (strcmp(row->extent, "whole") != 0)
+        memcpy(summary->corner, row->extent, sizeof summary->corner);
+    size_t used = strlen(summary->kernels);
+    if (!strstr(summary->kernels, row->kernel))
+        snprintf(summary->kernels + used, sizeof summary->kernels - used, "%s%s", used ? ", " : "",
+                 row->kernel);
+}
+
+bool check_summarise(const Record *check, CheckSummary *summary, Error *error)
+{
+    *summary = (CheckSummary){.seed = stored_text(check, "seed")};
+    if (!header_expect(&check->header, &table, 1, &check->header.counters, error))
+        return false;
+    Cursor *cursor = cursor_open(check, 0, error);
+    bool ok = cursor;
+    const void *rows;
+    for (size_t count = 1; ok && count && (ok = cursor_next(cursor, &rows, &count, error));)
+        for (size_t i = 0; i < count; i++)
+            tally((const CheckRow *)rows + i, summary);
+    cursor_close(cursor);
+    return ok;
+}

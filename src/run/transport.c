@@ -1,0 +1,240 @@
+#include "run/transport.h"
+
+#include <math.h>
+#include <mpi.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+
+enum {
+    SENT_FROM = offsetof(Message, type),
+    HEADER_BYTES = offsetof(Message, body) - SENT_FROM,
+    POLL_BYTES = 8 << 20, /* the most that one poll starts to receive */
+};
+
+typedef struct {
+    MPI_Request request;
+    Message *message;
+} Transfer;
+
+/* In the order they began. */
+typedef struct {
+    Transfer *items;
+    size_t count, capacity;
+} Transfers;
+
+static struct {
+    bool open;
+    int rank, size;
+    NodeShare node;
+    Transfers sends, receives;
+    size_t polls, *stalled; /* for each rank, the last poll that found its message incomplete */
+    double last_traffic;
+} world = {.size = 1};
+
+static bool launcher_present(void)
+{
+    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
+/* Under mpirun, Slurm's variable counts nodes and says nothing about ranks. */
+static bool check_launch(Error *error)
+{
+    const char *text = getenv("SLURM_STEP_NUM_TASKS");
+    long tasks = text ? strtol(text, NULL, 10) : 1;
+    if (tasks <= 1 || tasks == world.size || getenv("OMPI_COMM_WORLD_SIZE"))
+        return true;
+    return error_set(error, STATUS_USAGE,
+                     "srun started %ld separate copies of rank 0, which would each compute the "
+                     "whole job; launch with 'srun --mpi=pmix' or 'mpirun', or with 'srun -n 1'",
+                     tasks);
+}
+
+static NodeShare measure_node_share(void)
+{
+    cpu_set_t mine;
+    if (sched_getaffinity(0, sizeof mine, &mine) != 0)
+        CPU_ZERO(&mine);
+    NodeShare share = {.ranks = 1};
+    int users[CPU_SETSIZE];
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        users[cpu] = CPU_ISSET(cpu, &mine) != 0;
+    if (world.open) {
+        MPI_Comm node;
+        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+        MPI_Comm_size(node, &share.ranks);
+        MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, node);
+        MPI_Comm_free(&node);
+    }
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, &mine))
+            share.cores += 1.0 / users[cpu];
+    return share;
+}
+
+bool link_open(Error *error)
+{
+    if (launcher_present()) {
+        int provided;
+        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+        MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
+        MPI_Comm_size(MPI_COMM_WORLD, &world.size);
+        world.open = true;
+        world.stalled = alloc_zeroed(world.size, sizeof *world.stalled);
+        world.node = measure_node_share();
+    }
+    return check_launch(error);
+}
+
+int link_rank(void)
+{
+    return world.rank;
+}
+
+int link_size(void)
+{
+    return world.size;
+}
+
+NodeShare link_node_share(void)
+{
+    return world.open ? world.node : measure_node_share();
+}
+
+static Transfer *transfers_add(Transfers *transfers, Message *message)
+{
+    if (transfers->count == transfers->capacity) {
+        transfers->capacity = 2 * transfers->capacity + 16;
+        transfers->items = alloc_resize(transfers->items, transfers->capacity, sizeof(Transfer));
+    }
+    world.last_traffic = clock_seconds();
+    transfers->items[transfers->count].message = message;
+    return &transfers->items[transfers->count++];
+}
+
+static bool transfer_complete(Transfer *transfer)
+{
+    int complete;
+    MPI_Test(&transfer->request, &complete, MPI_STATUS_IGNORE);
+    return complete;
+}
+
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests end in MPI_Test, which it ignores */
+void link_send(int rank, Message *message)
+{
+    MPI_Isend((char *)message + SENT_FROM, (int)(HEADER_BYTES + message->size), MPI_BYTE, rank, 0,
+              MPI_COMM_WORLD, &transfers_add(&world.sends, message)->request);
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+size_t link_unsent(void)
+{
+    return world.sends.count;
+}
+
+static void finish_sends(void)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < world.sends.count; i++) {
+        if (transfer_complete(&world.sends.items[i]))
+            free(world.sends.items[i].message);
+        else
+            world.sends.items[kept++] = world.sends.items[i];
+    }
+    world.sends.count = kept;
+}
+
+static bool probe(MPI_Message *handle, MPI_Status *status)
+{
+    /* Open MPI looks before it reads the network, so only a second miss means there is nothing. */
+    int found = 0;
+    for (int tries = 0; tries < 2 && !found; tries++)
+        MPI_Improbe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, handle, status);
+    return found;
+}
+
+static void start_receives(void)
+{
+    MPI_Message handle;
+    MPI_Status status;
+    for (int total = 0, bytes; total < POLL_BYTES && probe(&handle, &status); total += bytes) {
+        MPI_Get_count(&status, MPI_BYTE, &bytes);
+        Message *message = message_new(0, 0, NULL, bytes - HEADER_BYTES);
+        message->rank = status.MPI_SOURCE;
+        MPI_Imrecv((char *)message + SENT_FROM, bytes, MPI_BYTE, &handle,
+                   &transfers_add(&world.receives, message)->request);
+    }
+}
+
+/* A small message may complete before a large one from the same rank, and must wait for it. */
+static void finish_receives(MessageQueue *arrived)
+{
+    size_t kept = 0;
+    world.polls++;
+    for (size_t i = 0; i < world.receives.count; i++) {
+        Transfer *transfer = &world.receives.items[i];
+        size_t *stalled = &world.stalled[transfer->message->rank];
+        if (*stalled != world.polls && transfer_complete(transfer)) {
+            STAILQ_INSERT_TAIL(arrived, transfer->message, next);
+        } else {
+            *stalled = world.polls;
+            world.receives.items[kept++] = *transfer;
+        }
+    }
+    world.receives.count = kept;
+}
+
+void link_poll(MessageQueue *arrived)
+{
+    if (world.size == 1)
+        return;
+    start_receives();
+    finish_receives(arrived);
+    finish_sends();
+}
+
+/* A rank that waits for its next unit loses about 1% of the time that the last one took. A large
+ * message takes several polls at both ends, so those come sooner. */
+double link_pause(void)
+{
+    if (world.size == 1)
+        return 0.05;
+    double least = world.sends.count || world.receives.count ? 0.0002 : 0.002;
+    return fmin(fmax((clock_seconds() - world.last_traffic) / 100, least), 0.01);
+}
+
+typedef struct {
+    int status;
+    unsigned patience;
+} Watch;
+
+static void *watch_finalize(void *argument)
+{
+    const Watch *watch = argument;
+    for (unsigned left = watch->patience; left;)
+        left = sleep(left);
+    _exit(watch->status);
+}
+
+/* MPI_Finalize waits for every rank, for ever, and no other MPI call may interrupt it. */
+void link_close(int status, unsigned patience)
+{
+    if (!world.open)
+        return;
+    static Watch watch;
+    watch = (Watch){status, patience};
+    pthread_t watcher;
+    if (pthread_create(&watcher, NULL, watch_finalize, &watch) == 0)
+        pthread_detach(watcher);
+    MPI_Finalize();
+}
+
+void link_abort(int status)
+{
+    MPI_Abort(MPI_COMM_WORLD, status);
+    _exit(status);
+}

@@ -1,0 +1,172 @@
+#include "store/checkpoint/parts.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/checkpoint/disk.h"
+#include "store/row_index.h"
+
+#define FOLDER_SUFFIX ".parts"
+#define DAMAGED_SUFFIX ".damaged"
+
+typedef struct {
+    Record *record;
+    PartsMode mode;
+    Notice *notice;
+    const char *folder;
+    Pool seen, damaged; /* paths */
+} Loading;
+
+static bool belongs(const Source *part, const Record *record)
+{
+    return !strcmp(part->state, PART_STATE) && !strcmp(part->plan_digest, record->plan_digest);
+}
+
+static bool within_shard(const Entries *entries, Shard shard)
+{
+    for (size_t i = 0; i < entries->count; i++)
+        if (!shard_owns(shard, entries->units[i]))
+            return false;
+    return true;
+}
+
+static bool refuse_foreign(const Loading *loading, const char *path, Error *error)
+{
+    return error_set(error, STATUS_USAGE,
+                     "%s is a checkpoint of another job; if that job is no longer wanted, remove "
+                     "the folder %s, and otherwise choose another file with -o",
+                     path, loading->folder);
+}
+
+static bool load_part(Loading *loading, const char *path, Fault *fault, Error *error)
+{
+    Record *record = loading->record;
+    Source *part = source_open(path, fault, error);
+    if (!part)
+        return false;
+    *fault = FAULT_OTHER;
+    Entries entries = {0};
+    bool good = belongs(part, record) || refuse_foreign(loading, path, error);
+    if (good) {
+        good = source_open_tables(part, &record->header, error) &&
+               source_read_entries(part, record, loading->mode != PARTS_GLANCE, &entries, error);
+        if (!good && part->hdf.system_error == ESTALE)
+            *fault = FAULT_MISSING; /* removed from another host */
+        else if (!good && !part->hdf.system_error)
+            *fault = FAULT_DAMAGED;
+    }
+    if (good && !within_shard(&entries, record->header.shard))
+        good = refuse_foreign(loading, path, error);
+    if (good)
+        good = record_enter_file(record, part, &entries, error);
+    else
+        source_close(part);
+    entries_free(&entries);
+    return good;
+}
+
+/* Fails only where the record must not be used. */
+static bool try_part(Loading *loading, const char *path, Error *error)
+{
+    Fault fault;
+    if (load_part(loading, path, &fault, error) || fault == FAULT_MISSING)
+        return true;
+    if (fault != FAULT_DAMAGED)
+        return false;
+    if (error->status == STATUS_USAGE)
+        error_format(error, STATUS_FAILED, "%s is damaged: it does not begin as HDF5", path);
+    if (loading->mode == PARTS_VERIFY)
+        return false;
+    pool_text(&loading->damaged, path);
+    error_format(error, STATUS_OK, "%s; its units will be computed again", error->message);
+    if (loading->notice)
+        loading->notice(error->message);
+    return true;
+}
+
+static bool was_seen(const Loading *loading, const char *path)
+{
+    for (size_t i = 0; i < loading->seen.count; i++)
+        if (!strcmp(loading->seen.blocks[i], path))
+            return true;
+    return false;
+}
+
+static bool load_unseen(Loading *loading, Error *error)
+{
+    Pool paths = {0};
+    bool good = disk_list(loading->folder, "", ".h5", &paths, error);
+    for (size_t i = 0; good && i < paths.count; i++)
+        if (!was_seen(loading, paths.blocks[i]))
+            good = try_part(loading, pool_text(&loading->seen, paths.blocks[i]), error);
+    pool_free(&paths);
+    return good;
+}
+
+static void set_aside(const char *path)
+{
+    char *aside = alloc_printf("%s" DAMAGED_SUFFIX, path);
+    rename(path, aside); /* if this fails, the next run only warns again */
+    free(aside);
+}
+
+bool parts_load(Record *record, PartsMode mode, Notice *notice, Error *error)
+{
+    /* A running writer removes a part only after its replacement is there. So list again until
+     * nothing is new, or the writer has shown that it can outrun us. */
+    enum { MAX_LISTINGS = 20 };
+    char *folder = disk_beside(record->path, FOLDER_SUFFIX);
+    Loading loading = {.record = record, .mode = mode, .notice = notice, .folder = folder};
+    bool good = true;
+    size_t seen = SIZE_MAX;
+    for (int i = 0; good && seen != loading.seen.count && i < MAX_LISTINGS; i++) {
+        seen = loading.seen.count;
+        good = load_unseen(&loading, error);
+    }
+    for (size_t i = 0; good && mode == PARTS_RESUME && i < loading.damaged.count; i++)
+        set_aside(loading.damaged.blocks[i]);
+    pool_free(&loading.damaged);
+    pool_free(&loading.seen);
+    free(folder);
+    return good;
+}
+
+char *parts_new_name(const Record *record, Error *error)
+{
+    char *folder = disk_beside(record->path, FOLDER_SUFFIX), *name = NULL;
+    if (!mkdir(folder, 0777) ? disk_sync_folder(folder, error)
+                             : errno == EEXIST || disk_fail(error, "create", folder))
+        name = alloc_printf("%s/%016" PRIx64 ".h5", folder, (uint64_t)disk_random());
+    free(folder);
+    return name;
+}
+
+static bool is_disposable(const Record *record, const char *path)
+{
+    Fault fault;
+    Error ignored;
+    Source *part = source_open(path, &fault, &ignored);
+    bool disposable = part ? belongs(part, record) : fault == FAULT_DAMAGED;
+    source_close(part);
+    return disposable;
+}
+
+void parts_remove(const Record *record)
+{
+    char *folder = disk_beside(record->path, FOLDER_SUFFIX);
+    Pool paths = {0};
+    Error ignored;
+    disk_list(folder, "", DAMAGED_SUFFIX, &paths, &ignored);
+    size_t damaged_count = paths.count;
+    disk_list(folder, "", ".h5", &paths, &ignored);
+    for (size_t i = 0; i < paths.count; i++)
+        if (i < damaged_count || is_disposable(record, paths.blocks[i]))
+            unlink(paths.blocks[i]);
+    rmdir(folder);
+    pool_free(&paths);
+    free(folder);
+}

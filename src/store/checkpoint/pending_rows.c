@@ -1,0 +1,228 @@
+#include "store/checkpoint/pending_rows.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "store/checkpoint/disk.h"
+#include "store/checksum.h"
+
+enum { PIECE_BYTES = 1 << 16 };
+
+typedef struct {
+    int descriptor;
+    off_t end;
+    size_t users; /* its drafts, and the spool until it is retired */
+} SpoolFile;
+
+struct Spool {
+    char *path;
+    const Header *header;
+    pthread_mutex_t mutex; /* over `current`, and each file's `end` and `users` */
+    SpoolFile *current;
+    char *piece; /* the one last read */
+};
+
+/* A draft's rows of one table, in pieces that are all full but the last. */
+typedef struct {
+    uint64_t row_count;
+    off_t *offsets;
+    size_t piece_count;
+    char *piece; /* the one being filled */
+} Strand;
+
+struct Draft {
+    RowSink sink;
+    Spool *spool;
+    SpoolFile *file;
+    RowsChecksum *checksum; /* NULL once sealed */
+    Strand strands[];
+};
+
+static size_t piece_rows(const Table *table)
+{
+    return PIECE_BYTES / table->row_size + 1;
+}
+
+Spool *spool_new(const char *path, const Header *header)
+{
+    Spool *spool = alloc_zeroed(1, sizeof *spool);
+    spool->path = alloc_printf("%s", path);
+    spool->header = header;
+    pthread_mutex_init(&spool->mutex, NULL);
+    size_t widest = 0;
+    for (size_t t = 0; t < header->table_count; t++)
+        widest = header->tables[t].row_size > widest ? header->tables[t].row_size : widest;
+    spool->piece = alloc_resize(NULL, PIECE_BYTES + widest, 1);
+    return spool;
+}
+
+static void leave_file(Spool *spool, SpoolFile **user)
+{
+    pthread_mutex_lock(&spool->mutex);
+    SpoolFile *file = *user;
+    *user = NULL;
+    bool last = file && !--file->users;
+    pthread_mutex_unlock(&spool->mutex);
+    if (last) {
+        close(file->descriptor);
+        free(file);
+    }
+}
+
+void spool_retire(Spool *spool)
+{
+    leave_file(spool, &spool->current);
+}
+
+void spool_free(Spool *spool)
+{
+    spool_retire(spool);
+    pthread_mutex_destroy(&spool->mutex);
+    free(spool->piece);
+    free(spool->path);
+    free(spool);
+}
+
+static bool open_file(Spool *spool, Error *error)
+{
+    char *name = disk_temporary(spool->path);
+    int descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (descriptor < 0) {
+        disk_fail(error, "create", name);
+    } else {
+        unlink(name);
+        spool->current = alloc_zeroed(1, sizeof *spool->current);
+        *spool->current = (SpoolFile){.descriptor = descriptor, .users = 1};
+    }
+    free(name);
+    return descriptor >= 0;
+}
+
+/* Finds room in the draft's file, which is the spool's current one when it first asks. */
+static bool reserve(Draft *draft, size_t size, off_t *offset, Error *error)
+{
+    Spool *spool = draft->spool;
+    pthread_mutex_lock(&spool->mutex);
+    if (!draft->file && (spool->current || open_file(spool, error))) {
+        draft->file = spool->current;
+        draft->file->users++;
+    }
+    if (draft->file) {
+        *offset = draft->file->end;
+        draft->file->end += (off_t)size;
+    }
+    pthread_mutex_unlock(&spool->mutex);
+    return draft->file;
+}
+
+static bool write_piece(Draft *draft, size_t table, size_t count, Error *error)
+{
+    Strand *strand = &draft->strands[table];
+    size_t size = count * draft->spool->header->tables[table].row_size;
+    off_t offset = 0;
+    if (!reserve(draft, size, &offset, error))
+        return false;
+    for (size_t done = 0; done < size;) {
+        ssize_t written = pwrite(draft->file->descriptor, strand->piece + done, size - done,
+                                 offset + (off_t)done);
+        if (written < 0)
+            return disk_fail(error, "write rows beside", draft->spool->path);
+        done += (size_t)written;
+    }
+    strand->offsets = alloc_resize(strand->offsets, strand->piece_count + 1, sizeof(off_t));
+    strand->offsets[strand->piece_count++] = offset;
+    RowSink *checksum = rows_checksum_sink(draft->checksum);
+    return checksum->write(checksum, table, strand->piece, count, error);
+}
+
+static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
+{
+    Draft *draft = (Draft *)sink;
+    Strand *strand = &draft->strands[table];
+    const Table *layout = &draft->spool->header->tables[table];
+    size_t capacity = piece_rows(layout), row_size = layout->row_size;
+    if (!strand->piece)
+        strand->piece = alloc_resize(NULL, capacity, row_size);
+    for (const char *next = rows; count;) {
+        size_t filled = strand->row_count % capacity, room = capacity - filled;
+        size_t taken = count < room ? count : room;
+        memcpy(strand->piece + filled * row_size, next, taken * row_size);
+        if (taken == room && !write_piece(draft, table, capacity, error))
+            return false;
+        strand->row_count += taken;
+        next += taken * row_size;
+        count -= taken;
+    }
+    return true;
+}
+
+Draft *spool_draft(Spool *spool)
+{
+    const Header *header = spool->header;
+    Draft *draft = alloc_zeroed(1, sizeof *draft + header->table_count * sizeof(Strand));
+    draft->sink.write = write_rows;
+    draft->spool = spool;
+    draft->checksum = rows_checksum_new(header->tables, header->table_count);
+    return draft;
+}
+
+RowSink *draft_sink(Draft *draft)
+{
+    return &draft->sink;
+}
+
+bool draft_seal(Draft *draft, uint64_t *rows_checksum, Error *error)
+{
+    const Header *header = draft->spool->header;
+    for (size_t t = 0; t < header->table_count; t++) {
+        Strand *strand = &draft->strands[t];
+        size_t rest = strand->row_count % piece_rows(&header->tables[t]);
+        if (rest && !write_piece(draft, t, rest, error))
+            return false;
+        free(strand->piece);
+        strand->piece = NULL;
+    }
+    *rows_checksum = rows_checksum_end(draft->checksum);
+    draft->checksum = NULL;
+    return true;
+}
+
+void draft_drop(Draft *draft)
+{
+    if (!draft)
+        return;
+    if (draft->checksum)
+        rows_checksum_end(draft->checksum);
+    for (size_t t = 0; t < draft->spool->header->table_count; t++) {
+        free(draft->strands[t].piece);
+        free(draft->strands[t].offsets);
+    }
+    leave_file(draft->spool, &draft->file);
+    free(draft);
+}
+
+uint64_t draft_row_count(const Draft *draft, size_t table)
+{
+    return draft->strands[table].row_count;
+}
+
+const void *draft_read(const Draft *draft, size_t table, uint64_t first, size_t *count,
+                       Error *error)
+{
+    const Spool *spool = draft->spool;
+    const Strand *strand = &draft->strands[table];
+    const Table *layout = &spool->header->tables[table];
+    size_t capacity = piece_rows(layout), skipped = first % capacity;
+    uint64_t left = strand->row_count - first;
+    *count = left < capacity - skipped ? left : capacity - skipped;
+    size_t size = *count * layout->row_size;
+    off_t offset = strand->offsets[first / capacity] + (off_t)(skipped * layout->row_size);
+    errno = EIO; /* for a short read */
+    if (pread(draft->file->descriptor, spool->piece, size, offset) == (ssize_t)size)
+        return spool->piece;
+    disk_fail(error, "read the rows beside", spool->path);
+    return NULL;
+}

@@ -1,0 +1,227 @@
+#include "store/checkpoint/publish.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "store/checkpoint/disk.h"
+#include "store/checkpoint/parts.h"
+#include "store/row_index.h"
+
+/* Levels of deflate: a part is written often and soon removed, and a result is kept. */
+enum { PART_LEVEL = 1, FINISHED_LEVEL = 4 };
+
+/* What goes into one file. */
+typedef struct {
+    Record *record;
+    bool part;
+    State state;   /* unless it is a part */
+    size_t *units; /* whose outcomes and rows it holds, rising */
+    size_t unit_count;
+} Contents;
+
+typedef struct {
+    RowSink sink;
+    Hdf *hdf;
+    Grid *grids;
+    Hash **hashes; /* NULL unless the file is complete */
+} TableSink;
+
+static bool is_complete(const Contents *contents)
+{
+    return !contents->part && contents->state == STATE_COMPLETE;
+}
+
+/* A part lists only its own units, and any other file the whole plan. */
+static Entries list_entries(const Contents *contents)
+{
+    const Record *record = contents->record;
+    const Header *header = &record->header;
+    size_t length = record->counter_length;
+    Entries entries =
+        entries_new(header, contents->part ? contents->unit_count : header->plan.unit_count);
+    for (size_t i = 0; i < entries.count; i++) {
+        entries.units[i] = contents->part ? contents->units[i] : i;
+        entries.outcomes[i].attempt = entries.outcomes[i].rank = -1;
+    }
+    for (size_t k = 0; k < contents->unit_count; k++) {
+        size_t unit = contents->units[k], i = contents->part ? k : unit;
+        entries.outcomes[i] = record->outcomes[unit];
+        memcpy(entries.counters + i * length, record->counters + unit * length,
+               length * sizeof(Count));
+        for (size_t t = 0; t < header->table_count; t++)
+            entries.row_counts[i * header->table_count + t] = record_spans(record, unit)[t].count;
+    }
+    entries.attempts = alloc_zeroed(record->attempt_count, sizeof(Attempt));
+    for (; entries.attempt_count < record->attempt_count; entries.attempt_count++)
+        entries.attempts[entries.attempt_count] = record->attempts[entries.attempt_count];
+    return entries;
+}
+
+static void write_units(Hdf *hdf, const Contents *contents)
+{
+    const Header *header = &contents->record->header;
+    hid_t units = hdf_group(hdf, hdf->root, "units");
+    if (!contents->part)
+        layout_write_plan(hdf, units, header);
+    Entries entries = list_entries(contents);
+    layout_write_entries(hdf, units, header, &entries);
+    entries_free(&entries);
+    hdf_release(hdf, units);
+}
+
+static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
+{
+    (void)error; /* write_file reports what has stuck to the file */
+    TableSink *tables = (TableSink *)sink;
+    grid_append(&tables->grids[table], rows, count);
+    if (tables->hashes)
+        hash_add(tables->hashes[table], rows, count * tables->grids[table].table->row_size);
+    return !tables->hdf->failed;
+}
+
+static uint64_t count_rows(const Contents *contents, size_t table)
+{
+    if (is_complete(contents))
+        return record_row_count(contents->record, table);
+    uint64_t count = 0;
+    for (size_t i = 0; i < contents->unit_count; i++)
+        count += record_spans(contents->record, contents->units[i])[table].count;
+    return count;
+}
+
+static bool pour_units(const Contents *contents, RowSink *sink, Error *error)
+{
+    const Record *record = contents->record;
+    for (size_t i = 0; i < contents->unit_count; i++)
+        if (!record_pour(record, contents->units[i], sink, error))
+            return false;
+    return !is_complete(contents) || record_pour(record, record_gather_unit(record), sink, error);
+}
+
+/* Sets the digest of a complete file. */
+static bool write_tables(Hdf *hdf, const Contents *contents, char *digest, Error *error)
+{
+    const Header *header = &contents->record->header;
+    bool complete = is_complete(contents);
+    Pool pool = {0};
+    Seal *seals = pool_zeroed(&pool, header->table_count, sizeof *seals);
+    TableSink tables = {{write_rows},
+                        hdf,
+                        pool_zeroed(&pool, header->table_count, sizeof(Grid)),
+                        complete ? pool_zeroed(&pool, header->table_count, sizeof(Hash *)) : NULL};
+    hid_t group = hdf_group(hdf, hdf->root, layout_tables_group(complete));
+    for (size_t t = 0; t < header->table_count; t++) {
+        seals[t].row_count = count_rows(contents, t);
+        tables.grids[t] = grid_open(hdf, group, &header->tables[t], seals[t].row_count);
+        hdf_put_integer(hdf, tables.grids[t].group, "from_units", header->tables[t].from_units);
+        if (complete)
+            tables.hashes[t] = hash_new();
+    }
+    bool good = pour_units(contents, &tables.sink, error);
+    for (size_t t = 0; t < header->table_count; t++) {
+        if (complete) {
+            hash_end_text(tables.hashes[t], seals[t].sha256);
+            hdf_put_text(hdf, tables.grids[t].group, "sha256", seals[t].sha256);
+        }
+        grid_close(&tables.grids[t]);
+    }
+    hdf_release(hdf, group);
+    if (complete)
+        hash_results(header, seals, digest);
+    pool_free(&pool);
+    return good;
+}
+
+static bool write_file(const Contents *contents, const char *temporary, char *digest, Error *error)
+{
+    const Record *record = contents->record;
+    bool finished = !contents->part && contents->state != STATE_PARTIAL;
+    Hdf hdf = hdf_create(temporary, finished ? FINISHED_LEVEL : PART_LEVEL);
+    hdf_put_text(&hdf, hdf.root, "format", FORMAT_NAME);
+    hdf_put_integer(&hdf, hdf.root, "format_version", FORMAT_VERSION);
+    hdf_put_text(&hdf, hdf.root, "state",
+                 contents->part ? PART_STATE : state_name(contents->state));
+    hdf_put_text(&hdf, hdf.root, "plan_digest", record->plan_digest);
+    if (!contents->part)
+        layout_write_job(&hdf, &record->header);
+    write_units(&hdf, contents);
+    bool good = write_tables(&hdf, contents, digest, error);
+    if (!contents->part)
+        hdf_put_text(&hdf, hdf.root, "digest", digest);
+    hdf_close(&hdf);
+    if (hdf.failed)
+        return error_set(error, STATUS_FAILED, "cannot write %s%s: %s",
+                         contents->part ? "a checkpoint of " : "", record->path,
+                         hdf.system_error ? strerror(hdf.system_error) : hdf.problem);
+    return good;
+}
+
+/* Opens the new file as the place of its units' rows. Takes contents->units. */
+static bool adopt(Contents *contents, const char *name, Error *error)
+{
+    Fault fault;
+    Source *source = source_open(name, &fault, error);
+    if (!source || !source_open_tables(source, &contents->record->header, error)) {
+        source_close(source);
+        error->status = STATUS_FAILED;
+        return false;
+    }
+    source->units = contents->units;
+    source->unit_count = contents->unit_count;
+    contents->units = NULL;
+    record_shelve_file(contents->record, source);
+    return true;
+}
+
+/* Takes the name, which is NULL after a failure, and contents->units. */
+static bool publish(Contents *contents, char *name, Error *error)
+{
+    Record *record = contents->record;
+    bool first = !contents->part && contents->state == STATE_PARTIAL;
+    char *temporary = disk_temporary(record->path), digest[DIGEST_TEXT_SIZE] = "";
+    bool good = name && write_file(contents, temporary, digest, error) &&
+                disk_publish(temporary, name, !first, error);
+    unlink(temporary);
+    good = good && (first || adopt(contents, name, error));
+    if (good)
+        memcpy(record->digest, digest, sizeof digest);
+    free(contents->units);
+    free(temporary);
+    free(name);
+    return good;
+}
+
+bool publish_plan(Record *record, Error *error)
+{
+    Contents contents = {.record = record, .state = STATE_PARTIAL};
+    return publish(&contents, disk_beside(record->path, ""), error);
+}
+
+static int compare_units(const void *a, const void *b)
+{
+    size_t x = *(const size_t *)a, y = *(const size_t *)b;
+    return (x > y) - (x < y);
+}
+
+bool publish_part(Record *record, const size_t *units, size_t count, Error *error)
+{
+    size_t *sorted = alloc_zeroed(count, sizeof *sorted), distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = units[i];
+    qsort(sorted, count, sizeof *sorted, compare_units);
+    for (size_t i = 0; i < count; i++)
+        if (!distinct || sorted[i] != sorted[distinct - 1])
+            sorted[distinct++] = sorted[i];
+    Contents contents = {.record = record, .part = true, .units = sorted, .unit_count = distinct};
+    return publish(&contents, parts_new_name(record, error), error);
+}
+
+bool publish_finished(Record *record, State state, Error *error)
+{
+    Contents contents = {.record = record, .state = state};
+    contents.units = alloc_zeroed(record->done_count, sizeof *contents.units);
+    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++)
+        if (record_done(record, unit))
+            contents.units[contents.unit_count++] = unit;
+    return publish(&contents, disk_beside(record->path, ""), error);
+}
