@@ -19,7 +19,7 @@ typedef enum {
     FROM_TEXT,          /* a job file, or nothing */
     FROM_STORE,         /* to compute */
     FROM_STORE_TO_READ, /* so `to` sets no key */
-} Source;
+} JobOrigin;
 
 /* The job if all went well; otherwise frees it. */
 static Job *kept_if(bool good, Job *job)
@@ -76,7 +76,7 @@ static bool apply_to(Job *job, Error *error)
 
 /* `to` is part of how a job file says what to compute, so it is applied to the file's own table
  * even when a flag asks to print another. A stored job has had its `to` applied already. */
-static bool override(Job *job, Source source, const Pairs *flags, Error *error)
+static bool override(Job *job, JobOrigin source, const Pairs *flags, Error *error)
 {
     bool leaves = (source != FROM_TEXT || job_text(job, "table")) &&
                   job_leaves_table(job, pairs_find(flags, "table"));
@@ -122,7 +122,7 @@ static bool check(Job *job, Error *error)
 }
 
 /* Takes the job, which may be NULL after a failure. */
-static Job *finish(Job *job, Source source, const Arguments *arguments, Error *error)
+static Job *finish(Job *job, JobOrigin source, const Arguments *arguments, Error *error)
 {
     return kept_if(job && override(job, source, &arguments->keys, error) && check(job, error), job);
 }
@@ -133,33 +133,33 @@ Job *load_flags(const Arguments *arguments, Error *error)
     return kind ? finish(job_new(kind), FROM_TEXT, arguments, error) : NULL;
 }
 
-Job *load_record(const Record *record, Error *error)
+Job *load_stored(const StoredJob *stored, Error *error)
 {
-    Job *job = stored_job(record, error);
+    Job *job = job_from_file(stored, error);
     Setup *setup = job ? job_prepare(job, error) : NULL;
     if (setup)
         job_kind(job)->free_setup(setup);
     return kept_if(setup != NULL, job);
 }
 
-static Job *inherit(const Record *record, Error *error)
+static Job *inherit(const StoredJob *stored, Error *error)
 {
-    Job *job = load_record(record, error);
+    Job *job = load_stored(stored, error);
     for (size_t i = 0; job && i < job_key_count(job); i++)
         if (job_key(job, i)->role == ROLE_RUNNING)
             job_clear(job, job_key(job, i)->name);
     return job;
 }
 
-Job *load_stored(const Record *record, const Arguments *arguments, Error *error)
+Job *load_with_flags(const StoredJob *stored, const Arguments *arguments, Error *error)
 {
-    Job *stored = inherit(record, error);
-    if (!stored)
+    Job *inherited = inherit(stored, error);
+    if (!inherited)
         return NULL;
-    Job *job = finish(job_copy(stored), FROM_STORE_TO_READ, arguments, error);
-    bool same = job && (job_same(job, stored, error) ||
-                        error_prefix(error, "%s holds another job", record->path));
-    job_free(stored);
+    Job *job = finish(job_copy(inherited), FROM_STORE_TO_READ, arguments, error);
+    bool same = job && (job_same(job, inherited, error) ||
+                        error_prefix(error, "%s holds another job", stored->path));
+    job_free(inherited);
     return kept_if(same, job);
 }
 
@@ -178,11 +178,11 @@ static char *name_output(const char *path, const Job *job)
 /* `own_file` says whether the job is at home in that file, and not a new shard of it. */
 static Job *load_result(const char *path, const Arguments *arguments, bool *own_file, Error *error)
 {
-    Record *record = record_open(path, READ_FILE, cli_notice, error);
-    if (!record)
+    StoredJob *stored = stored_open(path, READ_FILE, cli_notice, error);
+    if (!stored)
         return NULL;
-    Job *job = inherit(record, error);
-    record_close(record);
+    Job *job = inherit(stored, error);
+    stored_close(stored);
     *own_file = job && (job_text(job, "shard") || !pairs_find(&arguments->keys, "shard"));
     return finish(job, FROM_STORE, arguments, error);
 }
@@ -193,7 +193,7 @@ bool load_is_result(const char *path)
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
     const char *dot = strrchr(path, '.');
-    return (dot && !strcmp(dot, ".h5")) || record_is_hdf5(path);
+    return (dot && !strcmp(dot, ".h5")) || stored_is_hdf5(path);
 }
 
 Job *load_job(const char *name, const Arguments *arguments, char **output, Error *error)

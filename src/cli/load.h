@@ -17,10 +17,10 @@ Job *load_job(const char *name, const Arguments *arguments, char **output, Error
 
 /* From the job stored in a file and the flags, for a command that computes nothing new:
  * `to` only drops rows, and a flag that would change the identity is refused. */
-Job *load_stored(const Record *record, const Arguments *arguments, Error *error);
+Job *load_with_flags(const StoredJob *stored, const Arguments *arguments, Error *error);
 
 /* The stored job just as it is, running keys included. Its output keys are not checked. */
-Job *load_record(const Record *record, Error *error);
+Job *load_stored(const StoredJob *stored, Error *error);
 
 /* Whether a file is meant as a result or checkpoint, by its name or its first bytes. */
 bool load_is_result(const char *path);

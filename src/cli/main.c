@@ -50,10 +50,10 @@ static bool run_program(int count, char **words, Error *error)
     Command command;
     bool known = count && command_find(words[0], &command, error);
     /* A misspelt command joins too, so that under a launcher only rank 0 complains of it. */
-    if ((!known || command.parallel) && !team_join(error))
+    if ((!known || command.parallel) && !ranks_join(error))
         return false;
-    if (!team_is_master()) {
-        team_serve();
+    if (!ranks_is_master()) {
+        ranks_serve();
         return true;
     }
     return known ? run_command_line(&command, count, words, error)
@@ -77,5 +77,5 @@ int main(int argc, char **argv)
     fflush(stdout);
     if (!done && *error.message)
         cli_note("%s", error.message);
-    return team_leave(done ? STATUS_OK : (int)error.status, cli_notice);
+    return ranks_leave(done ? STATUS_OK : (int)error.status, cli_notice);
 }

@@ -26,7 +26,7 @@ static void name_cpu(Attempt *attempt)
 
 Attempt attempt_describe(int threads)
 {
-    Attempt attempt = {.ranks = link_size(), .threads = threads};
+    Attempt attempt = {.ranks = transport_size(), .threads = threads};
     snprintf(attempt.version, sizeof attempt.version, "%s", GAMECENSUS_VERSION);
     snprintf(attempt.commit, sizeof attempt.commit, "%s", GAMECENSUS_COMMIT);
     name_cpu(&attempt);

@@ -59,12 +59,12 @@ static bool choose(Sample *sample, double seconds_left, size_t *unit)
     return draw(sample, limit, unit);
 }
 
-/* The answer to the one unit that the crew has, or NULL if it has not come by `end`. */
-static Message *await_answer(Crew *crew, double end)
+/* The answer to the one unit that the pool has, or NULL if it has not come by `end`. */
+static Message *await_answer(ThreadPool *pool, double end)
 {
     MessageQueue reports = STAILQ_HEAD_INITIALIZER(reports);
     while (clock_seconds() < end) {
-        crew_collect(crew, end - clock_seconds(), &reports);
+        thread_pool_collect(pool, end - clock_seconds(), &reports);
         for (Message *message; (message = message_pop(&reports)); free(message))
             if (message->type == MESSAGE_DONE || message->type == MESSAGE_FAILED)
                 return message;
@@ -78,7 +78,7 @@ static double cpu_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static bool time_units(Sample *sample, Crew *crew, Error *error)
+static bool time_units(Sample *sample, ThreadPool *pool, Error *error)
 {
     double end = clock_seconds() + BUDGET;
     size_t unit = 0;
@@ -87,8 +87,8 @@ static bool time_units(Sample *sample, Crew *crew, Error *error)
         Assignment assignment = {sample->plan->units[unit], -1};
         double start = clock_seconds(), cpu_start = cpu_seconds(), cost = assignment.unit.cost;
         bool patient = !sample->timed && cost < FIRST_BUDGET;
-        crew_post(crew, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
-        Message *answer = await_answer(crew, patient ? start + FIRST_BUDGET : end);
+        thread_pool_post(pool, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
+        Message *answer = await_answer(pool, patient ? start + FIRST_BUDGET : end);
         if (answer && answer->type == MESSAGE_FAILED) {
             message_to_error(answer, error);
             free(answer);
@@ -114,15 +114,15 @@ static bool calibrate(const Workload *workload, const Header *header, Estimate *
                       Error *error)
 {
     Resources one = {1, estimate->resources.memory / (uint64_t)estimate->resources.threads};
-    Crew *crew = crew_start(workload, &one, error);
-    if (!crew)
+    ThreadPool *pool = thread_pool_start(workload, &one, error);
+    if (!pool)
         return false;
     Sample sample = {.plan = &header->plan};
     sample.left_out = alloc_zeroed(header->plan.unit_count, sizeof(bool));
     for (size_t unit = 0; unit < header->plan.unit_count; unit++)
         sample.left_out[unit] = !shard_owns(header->shard, unit);
-    bool ok = time_units(&sample, crew, error);
-    crew_end(crew);
+    bool ok = time_units(&sample, pool, error);
+    thread_pool_end(pool);
     free(sample.left_out);
     double scale = sample.cost > 0 ? sample.seconds / sample.cost : 1;
     estimate->seconds *= scale;
@@ -158,7 +158,7 @@ bool estimate_job(const Job *job, Estimate *estimate, Error *error)
     size_t kernel;
     bool ok = workload_open(&workload, job, error) &&
               workload_kernel(&workload, -1, &kernel, error) &&
-              stored_header(&workload, &header, error);
+              header_plan(&workload, &header, error);
     if (ok) {
         add_up(&header, estimate);
         estimate->kernel = workload.kind->kernels[kernel].name;
@@ -166,7 +166,7 @@ bool estimate_job(const Job *job, Estimate *estimate, Error *error)
         ok = resources_choose(&workload, &estimate->resources, error) &&
              calibrate(&workload, &header, estimate, error);
     }
-    stored_header_free(&header);
+    header_plan_free(&header);
     workload_close(&workload);
     return ok;
 }

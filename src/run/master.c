@@ -17,9 +17,9 @@ enum { MOST_UNSAVED_BYTES = 256 << 20 };
 
 typedef struct {
     const Dispatch *dispatch;
-    Ledger *ledger;
+    ResultWriter *writer;
     Schedule *schedule;
-    Crew *crew;
+    ThreadPool *pool;
     Progress progress;
     double started, checkpointed, checkpoint_every;
     size_t unsaved_bytes;
@@ -29,9 +29,9 @@ typedef struct {
 static void deliver(Master *master, int rank, Message *message)
 {
     if (rank == 0)
-        crew_post(master->crew, message);
+        thread_pool_post(master->pool, message);
     else
-        link_send(rank, message);
+        transport_send(rank, message);
 }
 
 static void hand_out(Master *master)
@@ -39,7 +39,7 @@ static void hand_out(Master *master)
     const Dispatch *dispatch = master->dispatch;
     double now = clock_seconds();
     size_t unit;
-    for (int rank = 0; rank < link_size(); rank++) {
+    for (int rank = 0; rank < transport_size(); rank++) {
         while (schedule_next(master->schedule, rank, now, &unit)) {
             Assignment assignment = {dispatch->plan->units[unit],
                                      dispatch->rechecks ? dispatch->rechecks[unit].avoid : -1};
@@ -54,15 +54,15 @@ static bool take_rows(Master *master, const Message *message, Error *error)
     if (schedule_is_finished(master->schedule, message->unit))
         return true;
     Copy *copy = schedule_find(master->schedule, message->rank, message->unit);
-    if (!copy->draft)
-        copy->draft = draft_new(master->ledger);
+    if (!copy->pending)
+        copy->pending = pending_rows_new(master->writer);
     master->unsaved_bytes += message->size;
-    RowSink *sink = draft_sink(copy->draft);
+    RowSink *sink = pending_rows_sink(copy->pending);
     size_t row_size = master->dispatch->workload->kind->tables[message->value].row_size;
     return sink->write(sink, message->value, message->body, message->size / row_size, error);
 }
 
-static bool take_result(Master *master, const Message *message, Draft *rows, Error *error)
+static bool take_result(Master *master, const Message *message, PendingRows *rows, Error *error)
 {
     Finished finished = {
         .unit = message->unit,
@@ -71,12 +71,12 @@ static bool take_result(Master *master, const Message *message, Draft *rows, Err
         .rank = message->rank,
         .kernel = master->dispatch->workload->kind->kernels[message->value].name,
     };
-    if (!ledger_accept(master->ledger, &finished, rows, error))
+    if (!writer_accept(master->writer, &finished, rows, error))
         return false;
     master->progress.units_done++;
     master->progress.cost_done += master->dispatch->plan->units[message->unit].cost;
     if (schedule_finish(master->schedule, message->unit, message->seconds))
-        for (int rank = 0; rank < link_size(); rank++)
+        for (int rank = 0; rank < transport_size(); rank++)
             if (schedule_find(master->schedule, rank, message->unit))
                 deliver(master, rank, message_new(MESSAGE_CANCEL, message->unit, NULL, 0));
     return true;
@@ -88,17 +88,17 @@ static bool take_error(const Message *message, Error *error)
     message_to_error(message, error);
     if (error->status != STATUS_MISMATCH)
         error->status = STATUS_FAILED;
-    return link_size() > 1 ? error_prefix(error, "rank %d", message->rank) : false;
+    return transport_size() > 1 ? error_prefix(error, "rank %d", message->rank) : false;
 }
 
 static bool take_answer(Master *master, const Message *message, Error *error)
 {
-    Draft *rows = schedule_find(master->schedule, message->rank, message->unit)->draft;
+    PendingRows *rows = schedule_find(master->schedule, message->rank, message->unit)->pending;
     schedule_release(master->schedule, message->rank, message->unit);
     bool needed = !schedule_is_finished(master->schedule, message->unit);
     if (needed && message->type == MESSAGE_DONE)
         return take_result(master, message, rows, error);
-    draft_drop(rows);
+    pending_rows_drop(rows);
     if (!needed)
         return true;
     const Recheck *rechecks = master->dispatch->rechecks;
@@ -129,8 +129,8 @@ static bool take(Master *master, const Message *message, Error *error)
 static bool take_all(Master *master, Error *error)
 {
     MessageQueue arrived = STAILQ_HEAD_INITIALIZER(arrived);
-    link_poll(&arrived);
-    crew_collect(master->crew, STAILQ_EMPTY(&arrived) ? link_pause() : 0, &arrived);
+    transport_poll(&arrived);
+    thread_pool_collect(master->pool, STAILQ_EMPTY(&arrived) ? transport_pause() : 0, &arrived);
     bool ok = true;
     for (Message *message; ok && (message = message_pop(&arrived)); free(message))
         ok = take(master, message, error);
@@ -161,8 +161,8 @@ static bool checkpoint_when_due(Master *master, Error *error)
         return true;
     master->unsaved_bytes = 0;
     if (!due)
-        return ledger_checkpoint(master->ledger, error);
-    bool ok = ledger_checkpoint(master->ledger, error) && ledger_compact(master->ledger, error);
+        return writer_checkpoint(master->writer, error);
+    bool ok = writer_checkpoint(master->writer, error) && writer_compact(master->writer, error);
     master->checkpointed = clock_seconds();
     return ok;
 }
@@ -180,7 +180,7 @@ static bool work(Master *master, Error *error)
     while (take_all(master, error)) {
         if (!schedule_unfinished(master->schedule))
             return clock_seconds() - master->checkpointed < NEGLIGIBLE_WORK ||
-                   ledger_checkpoint(master->ledger, error);
+                   writer_checkpoint(master->writer, error);
         if (!may_go_on(master, error))
             break;
         hand_out(master);
@@ -190,43 +190,43 @@ static bool work(Master *master, Error *error)
     }
     /* This comes before all else: a launcher may kill us moments after its signal. */
     Error failure;
-    if (!ledger_checkpoint(master->ledger, &failure) && error->status == STATUS_STOPPED)
+    if (!writer_checkpoint(master->writer, &failure) && error->status == STATUS_STOPPED)
         *error = failure;
     return false;
 }
 
 static void halt(Master *master)
 {
-    for (int rank = 0; rank < link_size(); rank++) {
+    for (int rank = 0; rank < transport_size(); rank++) {
         if (rank > 0)
-            link_send(rank, message_new(MESSAGE_HALT, 0, NULL, 0));
+            transport_send(rank, message_new(MESSAGE_HALT, 0, NULL, 0));
         size_t count;
         const Copy *copies = schedule_copies(master->schedule, rank, &count);
         for (size_t i = 0; i < count; i++)
-            draft_drop(copies[i].draft);
+            pending_rows_drop(copies[i].pending);
     }
-    crew_end(master->crew);
+    thread_pool_end(master->pool);
     master->progress.over = true;
     observe(master);
 }
 
-static Schedule *schedule_the_rest(const Plan *plan, const Record *record, Progress *progress)
+static Schedule *schedule_the_rest(const Plan *plan, const StoredJob *stored, Progress *progress)
 {
     size_t *todo = alloc_zeroed(plan->unit_count, sizeof *todo), count = 0;
     for (size_t unit = 0; unit < plan->unit_count; unit++) {
-        if (!shard_owns(record->header.shard, unit))
+        if (!shard_owns(stored->header.shard, unit))
             continue;
         progress->cost += plan->units[unit].cost;
-        if (record_done(record, unit))
+        if (stored_done(stored, unit))
             progress->cost_resumed += plan->units[unit].cost;
         else
             todo[count++] = unit;
     }
     progress->cost_done = progress->cost_resumed;
-    progress->units = record->wanted_count;
-    progress->units_done = progress->units_resumed = record->done_count;
-    progress->saved = record->path;
-    Schedule *schedule = schedule_new(plan, todo, count, link_size());
+    progress->units = stored->wanted_count;
+    progress->units_done = progress->units_resumed = stored->done_count;
+    progress->saved = stored->path;
+    Schedule *schedule = schedule_new(plan, todo, count, transport_size());
     free(todo);
     return schedule;
 }
@@ -243,11 +243,11 @@ static void warn_of_binding(const Observer *observer, int threads)
     free(message);
 }
 
-static bool compute_the_rest(const Dispatch *dispatch, Ledger *ledger, Error *error)
+static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Error *error)
 {
-    const Record *record = ledger_record(ledger);
+    const StoredJob *stored = writer_stored(writer);
     Workload *workload = dispatch->workload;
-    workload->unit_count = record->wanted_count - record->done_count;
+    workload->unit_count = stored->wanted_count - stored->done_count;
     if (!workload->unit_count)
         return true;
     Resources resources;
@@ -255,14 +255,14 @@ static bool compute_the_rest(const Dispatch *dispatch, Ledger *ledger, Error *er
         return false;
     warn_of_binding(dispatch->observer, resources.threads);
     Attempt attempt = attempt_describe(resources.threads);
-    Master master = {.dispatch = dispatch, .ledger = ledger};
-    if (!ledger_begin(ledger, &attempt, error) ||
-        !(master.crew = crew_start(workload, &resources, error)))
+    Master master = {.dispatch = dispatch, .writer = writer};
+    if (!writer_begin(writer, &attempt, error) ||
+        !(master.pool = thread_pool_start(workload, &resources, error)))
         return false;
-    for (int rank = 1; rank < link_size(); rank++)
-        link_send(rank, workload_encode(workload));
+    for (int rank = 1; rank < transport_size(); rank++)
+        transport_send(rank, workload_encode(workload));
 
-    master.schedule = schedule_the_rest(dispatch->plan, record, &master.progress);
+    master.schedule = schedule_the_rest(dispatch->plan, stored, &master.progress);
     master.started = master.checkpointed = clock_seconds();
     master.checkpoint_every = job_duration(workload->job, "checkpoint-every");
     bool ok = work(&master, error);
@@ -271,17 +271,19 @@ static bool compute_the_rest(const Dispatch *dispatch, Ledger *ledger, Error *er
     return ok;
 }
 
-Ledger *master_run(const Dispatch *dispatch, const char *path, const Header *header, Error *error)
+ResultWriter *master_run(const Dispatch *dispatch, const char *path, const Header *header,
+                         Error *error)
 {
     Resources resources;
     if (!resources_choose(dispatch->workload, &resources, error))
         return NULL;
     stopping_catch_interrupts(true);
-    Ledger *ledger = ledger_open(path, header, stopping_flag(), dispatch->observer->notice, error);
-    if (ledger && !compute_the_rest(dispatch, ledger, error)) {
-        ledger_close(ledger);
+    ResultWriter *writer =
+        writer_open(path, header, stopping_flag(), dispatch->observer->notice, error);
+    if (writer && !compute_the_rest(dispatch, writer, error)) {
+        writer_close(writer);
         return NULL;
     }
-    stopping_catch_interrupts(!ledger);
-    return ledger;
+    stopping_catch_interrupts(!writer);
+    return writer;
 }

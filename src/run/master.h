@@ -1,4 +1,4 @@
-/* Rank 0's loop: hands out a ledger's unfinished units to its own threads and the workers, enters
+/* Rank 0's loop: hands out a writer's unfinished units to its own threads and the workers, enters
  * what comes back, and checkpoints. */
 #ifndef GAMECENSUS_RUN_MASTER_H
 #define GAMECENSUS_RUN_MASTER_H
@@ -16,16 +16,17 @@ typedef struct {
 
 typedef struct {
     Workload *workload;
-    /* Both are indexed by the ledger's unit numbers. */
+    /* Both are indexed by the writer's unit numbers. */
     const Plan *plan;
     const Recheck *rechecks; /* NULL for a run */
     Deadline deadline;
     const Observer *observer;
 } Dispatch;
 
-/* Opens a ledger as ledger_open does, once sure that this rank can do the work, and computes until
+/* Opens a writer as writer_open does, once sure that this rank can do the work, and computes until
  * every unit is done; the caller finishes and closes it. Otherwise writes a checkpoint and returns
  * NULL, with STATUS_STOPPED for a signal or the deadline. A team can do this once. */
-Ledger *master_run(const Dispatch *dispatch, const char *path, const Header *header, Error *error);
+ResultWriter *master_run(const Dispatch *dispatch, const char *path, const Header *header,
+                         Error *error);
 
 #endif

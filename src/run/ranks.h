@@ -1,12 +1,12 @@
 /* The processes of one launch. Rank 0, the master, alone reads arguments and files and prints; the
  * others compute what it sends them. Without a launcher the team is this process alone.
  *
- *     if (team_join(&error)) {
- *         if (team_is_master()) ...the command, which may run one job...
- *         else team_serve();
+ *     if (ranks_join(&error)) {
+ *         if (ranks_is_master()) ...the command, which may run one job...
+ *         else ranks_serve();
  *     }
  *     ...print any error, flush the output...
- *     return team_leave(status, notice);
+ *     return ranks_leave(status, notice);
  */
 #ifndef GAMECENSUS_RUN_RANKS_H
 #define GAMECENSUS_RUN_RANKS_H
@@ -14,14 +14,14 @@
 #include "store/stored_job.h"
 
 /* Collective. Refuses a launch that started separate copies of rank 0. */
-bool team_join(Error *error);
-bool team_is_master(void);
+bool ranks_join(Error *error);
+bool ranks_is_master(void);
 
 /* A worker's whole life: returns when the master leaves. Its errors go to the master. */
-void team_serve(void);
+void ranks_serve(void);
 
 /* Collective, and the last call of a process. Returns `status`; or, if some rank stays silent for
  * ten seconds, says so and ends them all with it. Does nothing in a process that has not joined. */
-int team_leave(int status, Notice *notice);
+int ranks_leave(int status, Notice *notice);
 
 #endif

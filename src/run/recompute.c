@@ -23,7 +23,7 @@ static const Scheme scheme = {"sample-1", {"checked_unit"}, 1};
 enum { KEY_COUNT = 7 };
 
 typedef struct {
-    const Record *checked;
+    const StoredJob *checked;
     Workload workload;
     Header header;
     Attribute keys[KEY_COUNT];
@@ -32,9 +32,9 @@ typedef struct {
     Recheck *rechecks;
 } Check;
 
-static bool eligible(const Record *checked, size_t unit, const CheckRequest *request)
+static bool eligible(const StoredJob *checked, size_t unit, const CheckRequest *request)
 {
-    return record_done(checked, unit) &&
+    return stored_done(checked, unit) &&
            (!request->shorter_than || checked->outcomes[unit].seconds < request->shorter_than);
 }
 
@@ -53,7 +53,7 @@ static void add_unit(Check *check, size_t number)
 /* Knuth's selection sampling: every set of that many units is equally likely. */
 static bool draw_sample(Check *check, const CheckRequest *request, int64_t seed, Error *error)
 {
-    const Record *checked = check->checked;
+    const StoredJob *checked = check->checked;
     size_t candidates = 0;
     for (size_t unit = 0; unit < checked->header.plan.unit_count; unit++)
         candidates += eligible(checked, unit, request);
@@ -72,17 +72,17 @@ static bool draw_sample(Check *check, const CheckRequest *request, int64_t seed,
 }
 
 /* A shard has no digest, so the units' own checksums tie the check to the values. */
-static uint64_t sum_of_checksums(const Record *record)
+static uint64_t sum_of_checksums(const StoredJob *stored)
 {
     uint64_t sum = 0;
-    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++)
-        sum += record_done(record, unit) ? record->outcomes[unit].checksum : 0;
+    for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++)
+        sum += stored_done(stored, unit) ? stored->outcomes[unit].checksum : 0;
     return sum;
 }
 
 static void describe(Check *check, const CheckRequest *request, int64_t seed)
 {
-    const Record *checked = check->checked;
+    const StoredJob *checked = check->checked;
     if (checked->digest[0])
         memcpy(check->values, checked->digest, sizeof check->values);
     else
@@ -114,13 +114,13 @@ static void describe(Check *check, const CheckRequest *request, int64_t seed)
     counters->groups[counters->group_count++] = (CounterGroup){"rows_and_corner", RECHECK_COUNTERS};
 }
 
-static const char *stored_text(const Record *record, const char *key)
+static const char *stored_text(const StoredJob *stored, const char *key)
 {
-    const Attribute *attribute = header_attribute(&record->header, key);
+    const Attribute *attribute = header_attribute(&stored->header, key);
     return attribute ? attribute->text : "not set";
 }
 
-static bool is_same_check(const Check *check, const Record *old, Error *error)
+static bool is_same_check(const Check *check, const StoredJob *old, Error *error)
 {
     if (strcmp(old->header.kind, CHECK_KIND) != 0)
         return error_set(error, STATUS_USAGE,
@@ -135,7 +135,7 @@ static bool is_same_check(const Check *check, const Record *old, Error *error)
     return true;
 }
 
-static int64_t choose_seed(const CheckRequest *request, const Record *old)
+static int64_t choose_seed(const CheckRequest *request, const StoredJob *old)
 {
     if (request->seed >= 0)
         return request->seed;
@@ -173,16 +173,16 @@ static bool sum_corner(const Check *check, size_t unit, size_t kernel, uint64_t 
     return ok;
 }
 
-static bool judge(const Check *check, const Record *record, size_t index, CheckRow *row,
+static bool judge(const Check *check, const StoredJob *stored, size_t index, CheckRow *row,
                   Error *error)
 {
-    const Record *checked = check->checked;
-    size_t unit = (size_t)record->header.plan.units[index].words[0];
+    const StoredJob *checked = check->checked;
+    size_t unit = (size_t)stored->header.plan.units[index].words[0];
     size_t length = checked->counter_length;
-    const Count *again = record->counters + index * record->counter_length, *extra = again + length;
+    const Count *again = stored->counters + index * stored->counter_length, *extra = again + length;
     *row = (CheckRow){.unit = (int64_t)unit, .extent = "whole"};
     memcpy(row->first_kernel, checked->outcomes[unit].kernel, sizeof row->first_kernel);
-    memcpy(row->kernel, record->outcomes[index].kernel, sizeof row->kernel);
+    memcpy(row->kernel, stored->outcomes[index].kernel, sizeof row->kernel);
 
     uint64_t rows = checked->outcomes[unit].rows_checksum;
     bool same = true;
@@ -203,51 +203,51 @@ static bool judge(const Check *check, const Record *record, size_t index, CheckR
     return true;
 }
 
-static bool finish(const Check *check, Ledger *ledger, Error *error)
+static bool finish(const Check *check, ResultWriter *writer, Error *error)
 {
-    const Record *record = ledger_record(ledger);
-    if (record->state == STATE_COMPLETE)
+    const StoredJob *stored = writer_stored(writer);
+    if (stored->state == STATE_COMPLETE)
         return true;
-    Draft *draft = draft_new(ledger);
-    RowSink *sink = draft_sink(draft);
-    for (size_t i = 0; i < record->wanted_count; i++) {
+    PendingRows *pending = pending_rows_new(writer);
+    RowSink *sink = pending_rows_sink(pending);
+    for (size_t i = 0; i < stored->wanted_count; i++) {
         CheckRow row;
-        if (!judge(check, record, i, &row, error) || !sink->write(sink, 0, &row, 1, error)) {
-            draft_drop(draft);
+        if (!judge(check, stored, i, &row, error) || !sink->write(sink, 0, &row, 1, error)) {
+            pending_rows_drop(pending);
             return false;
         }
     }
-    return ledger_finish(ledger, draft, error);
+    return writer_finish(writer, pending, error);
 }
 
 static bool resume(Check *check, const CheckRequest *request, Result *result, Error *error)
 {
-    const Record *old = result->opened;
+    const StoredJob *old = result->opened;
     int64_t seed = choose_seed(request, old);
     describe(check, request, seed);
     if (old && !is_same_check(check, old, error))
         return false;
     if (old && old->state == STATE_COMPLETE) {
-        ledger_tidy(old);
-        result->record = old;
+        writer_tidy(old);
+        result->stored = old;
         return true;
     }
     if (!draw_sample(check, request, seed, error))
         return false;
     Dispatch dispatch = {&check->workload, &check->plan, check->rechecks,
                          stopping_deadline(check->workload.job), request->observer};
-    result->ledger = master_run(&dispatch, request->path, &check->header, error);
-    if (!result->ledger || !finish(check, result->ledger, error))
+    result->writer = master_run(&dispatch, request->path, &check->header, error);
+    if (!result->writer || !finish(check, result->writer, error))
         return false;
-    result->record = ledger_record(result->ledger);
+    result->stored = writer_stored(result->writer);
     return true;
 }
 
-bool check_run(const Job *job, const Record *checked, const CheckRequest *request, Result *result,
-               Error *error)
+bool recompute_sample(const Job *job, const StoredJob *checked, const CheckRequest *request,
+                      Result *result, Error *error)
 {
     if (request->path && access(request->path, F_OK) == 0 &&
-        !(result->opened = record_open(request->path, READ_FILE, NULL, error)))
+        !(result->opened = stored_open(request->path, READ_FILE, NULL, error)))
         return false;
     Check check = {.checked = checked};
     bool ok = workload_open(&check.workload, job, error) &&
@@ -274,7 +274,7 @@ static void tally(const CheckRow *row, CheckSummary *summary)
                  row->kernel);
 }
 
-bool check_summarise(const Record *check, CheckSummary *summary, Error *error)
+bool recompute_summarise(const StoredJob *check, CheckSummary *summary, Error *error)
 {
     *summary = (CheckSummary){.seed = stored_text(check, "seed")};
     if (!header_expect(&check->header, &table, 1, &check->header.counters, error))

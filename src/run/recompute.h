@@ -25,10 +25,11 @@ typedef struct {
     char verdict[8];                   /* "agrees" or "differs" */
 } CheckRow;
 
-/* Starts or resumes the check of a record that was opened with READ_VERIFY. `job` is the record's,
- * with the running keys to use. Fails as run_job does; a difference is recorded, not a failure. */
-bool check_run(const Job *job, const Record *checked, const CheckRequest *request, Result *result,
-               Error *error);
+/* Starts or resumes the check of a stored job that was opened with READ_VERIFY. `job` is the stored
+ * job's, with the running keys to use. Fails as run_job does; a difference is recorded, not a
+ * failure. */
+bool recompute_sample(const Job *job, const StoredJob *checked, const CheckRequest *request,
+                      Result *result, Error *error);
 
 /* What a finished check found. */
 typedef struct {
@@ -37,9 +38,9 @@ typedef struct {
     CheckRow first_difference; /* if any differ */
     char kernels[128];         /* those used, separated by commas */
     char corner[128];          /* the extent of a unit that was not rechecked whole, or empty */
-    const char *seed;          /* owned by the record */
+    const char *seed;          /* owned by the stored job */
 } CheckSummary;
 
-bool check_summarise(const Record *check, CheckSummary *summary, Error *error);
+bool recompute_summarise(const StoredJob *check, CheckSummary *summary, Error *error);
 
 #endif

@@ -16,59 +16,59 @@ typedef struct {
 typedef struct {
     RowSink sink; /* first, so that the sink leads to the comparison */
     const Table *tables;
-    StoredRows *stored; /* for each table */
+    StoredRows *kept; /* for each table */
 } Comparison;
 
-static bool refill(StoredRows *stored, Error *error)
+static bool refill(StoredRows *kept, Error *error)
 {
-    const void *rows = stored->rows;
-    bool ok = stored->count || cursor_next(stored->cursor, &rows, &stored->count, error);
-    stored->rows = rows;
+    const void *rows = kept->rows;
+    bool ok = kept->count || cursor_next(kept->cursor, &rows, &kept->count, error);
+    kept->rows = rows;
     return ok;
 }
 
-static bool differs(const Table *table, const StoredRows *stored, Error *error)
+static bool differs(const Table *table, const StoredRows *kept, Error *error)
 {
     return error_set(error, STATUS_MISMATCH,
-                     "the units do not add up to row %" PRIu64 " of the table '%s'",
-                     stored->compared, table->name);
+                     "the units do not add up to row %" PRIu64 " of the table '%s'", kept->compared,
+                     table->name);
 }
 
 static bool compare_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
 {
     const Comparison *comparison = (const Comparison *)sink;
-    StoredRows *stored = &comparison->stored[table];
+    StoredRows *kept = &comparison->kept[table];
     size_t size = comparison->tables[table].row_size;
     for (size_t i = 0; i < count; i++) {
-        if (!refill(stored, error))
+        if (!refill(kept, error))
             return false;
-        if (!stored->count || memcmp(stored->rows, (const char *)rows + i * size, size) != 0)
-            return differs(&comparison->tables[table], stored, error);
-        stored->rows += size;
-        stored->count--;
-        stored->compared++;
+        if (!kept->count || memcmp(kept->rows, (const char *)rows + i * size, size) != 0)
+            return differs(&comparison->tables[table], kept, error);
+        kept->rows += size;
+        kept->count--;
+        kept->compared++;
     }
     return true;
 }
 
-bool audit_results(const Workload *workload, const Record *record, Error *error)
+bool regather_and_compare(const Workload *workload, const StoredJob *stored, Error *error)
 {
     const Kind *kind = workload->kind;
     if (!kind->gather)
         return true;
-    StoredRows *stored = alloc_zeroed(kind->table_count, sizeof *stored);
+    StoredRows *kept = alloc_zeroed(kind->table_count, sizeof *kept);
     bool ok = true;
     for (size_t i = 0; ok && i < kind->table_count; i++)
-        ok = kind->tables[i].from_units || (stored[i].cursor = cursor_open(record, i, error));
+        ok = kind->tables[i].from_units || (kept[i].cursor = cursor_open(stored, i, error));
 
-    Comparison comparison = {{compare_rows}, kind->tables, stored};
-    Plan plan = workload_plan_of(workload, record);
-    ok = ok && kind->gather(workload->setup, &plan, record->counters, &comparison.sink, error);
+    Comparison comparison = {{compare_rows}, kind->tables, kept};
+    Plan plan = workload_plan_of(workload, stored);
+    ok = ok && kind->gather(workload->setup, &plan, stored->counters, &comparison.sink, error);
     for (size_t i = 0; i < kind->table_count; i++) {
-        if (ok && stored[i].cursor && stored[i].compared != record_row_count(record, i))
-            ok = differs(&kind->tables[i], &stored[i], error);
-        cursor_close(stored[i].cursor);
+        if (ok && kept[i].cursor && kept[i].compared != stored_row_count(stored, i))
+            ok = differs(&kind->tables[i], &kept[i], error);
+        cursor_close(kept[i].cursor);
     }
-    free(stored);
-    return ok || error_prefix(error, "%s", record->path);
+    free(kept);
+    return ok || error_prefix(error, "%s", stored->path);
 }

@@ -72,7 +72,7 @@ double resources_cgroup_memory(const char *groups, const char *root)
 
 int resources_cores(void)
 {
-    NodeShare share = link_node_share();
+    NodeShare share = transport_node_share();
     double node =
         fmin(slurm_limit("SLURM_CPUS_ON_NODE"), cgroup_limit(GROUPS, ROOT, "", "cpu.max"));
     return (int)fmax(1, fmin(share.cores, node / share.ranks) + 1e-6);
@@ -84,7 +84,7 @@ static uint64_t default_memory(void)
     double megabytes = fmin(slurm_limit("SLURM_MEM_PER_NODE"),
                             slurm_limit("SLURM_MEM_PER_CPU") * slurm_limit("SLURM_CPUS_ON_NODE"));
     node = fmin(fmin(node, megabytes * (1 << 20)), resources_cgroup_memory(GROUPS, ROOT));
-    return (uint64_t)(node / link_node_share().ranks / 2);
+    return (uint64_t)(node / transport_node_share().ranks / 2);
 }
 
 static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resources, Error *error)
@@ -110,7 +110,7 @@ bool resources_choose(const Workload *workload, Resources *resources, Error *err
         job_text(job, "threads") ? (int)job_integer(job, "threads") : resources_cores();
     resources->memory = job_text(job, "memory") ? job_size(job, "memory") : default_memory();
 
-    size_t units_a_rank = (workload->unit_count + link_size() - 1) / link_size();
+    size_t units_a_rank = (workload->unit_count + transport_size() - 1) / transport_size();
     if (units_a_rank && units_a_rank < (size_t)resources->threads)
         resources->threads = (int)units_a_rank;
 

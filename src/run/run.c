@@ -8,37 +8,38 @@
 #include "run/stored.h"
 
 /* Opens the file if there is one, and holds the job against it. */
-static bool meet_file(Job *job, const char *path, Record **record, Error *error)
+static bool meet_file(Job *job, const char *path, StoredJob **stored, Error *error)
 {
     if (!path || access(path, F_OK) != 0)
         return true;
-    *record = record_open(path, READ_FILE, NULL, error);
-    if (!*record)
+    *stored = stored_open(path, READ_FILE, NULL, error);
+    if (!*stored)
         return false;
-    Workload stored;
-    bool ok = stored_workload(*record, &stored, error);
-    if (ok && !job_resume(job, stored.job, error))
+    Workload theirs;
+    bool ok = workload_from_file(*stored, &theirs, error);
+    if (ok && !job_resume(job, theirs.job, error))
         ok =
             error_set(error, STATUS_USAGE, "%s holds another job (%s); choose another file with -o",
                       path, error->message);
-    workload_close(&stored);
+    workload_close(&theirs);
     return ok;
 }
 
-static bool finish(const Workload *workload, Ledger *ledger, Error *error)
+static bool finish(const Workload *workload, ResultWriter *writer, Error *error)
 {
-    const Record *record = ledger_record(ledger);
-    if (record->state != STATE_PARTIAL)
+    const StoredJob *stored = writer_stored(writer);
+    if (stored->state != STATE_PARTIAL)
         return true;
-    if (record->header.shard.count || !workload->kind->gather)
-        return ledger_finish(ledger, NULL, error);
-    Plan plan = workload_plan_of(workload, record);
-    Draft *rows = draft_new(ledger);
-    if (workload->kind->gather(workload->setup, &plan, record->counters, draft_sink(rows), error))
-        return ledger_finish(ledger, rows, error);
-    draft_drop(rows);
+    if (stored->header.shard.count || !workload->kind->gather)
+        return writer_finish(writer, NULL, error);
+    Plan plan = workload_plan_of(workload, stored);
+    PendingRows *rows = pending_rows_new(writer);
+    if (workload->kind->gather(workload->setup, &plan, stored->counters, pending_rows_sink(rows),
+                               error))
+        return writer_finish(writer, rows, error);
+    pending_rows_drop(rows);
     Error unused; /* the units are the evidence, so keep them if that can be done */
-    ledger_checkpoint(ledger, &unused);
+    writer_checkpoint(writer, &unused);
     return false;
 }
 
@@ -48,7 +49,7 @@ static bool compute(const Job *job, const char *path, const Observer *observer, 
     Workload workload;
     Resources resources;
     Header fresh = {0};
-    const Record *old = result->opened;
+    const StoredJob *old = result->opened;
     const Header *header = old ? &old->header : &fresh;
     Dispatch dispatch = {
         .workload = &workload,
@@ -59,10 +60,10 @@ static bool compute(const Job *job, const char *path, const Observer *observer, 
     /* A job that cannot fit is refused before the time is spent to plan it. */
     bool ok =
         workload_open(&workload, job, error) && resources_choose(&workload, &resources, error) &&
-        (old ? workload_adopt(&workload, old, error) : stored_header(&workload, &fresh, error)) &&
-        (result->ledger = master_run(&dispatch, path, header, error)) &&
-        finish(&workload, result->ledger, error);
-    stored_header_free(&fresh);
+        (old ? workload_adopt(&workload, old, error) : header_plan(&workload, &fresh, error)) &&
+        (result->writer = master_run(&dispatch, path, header, error)) &&
+        finish(&workload, result->writer, error);
+    header_plan_free(&fresh);
     workload_close(&workload);
     return ok;
 }
@@ -71,18 +72,18 @@ bool run_job(Job *job, const char *path, const Observer *observer, Result *resul
 {
     bool ok = meet_file(job, path, &result->opened, error);
     if (ok && result->opened && result->opened->state != STATE_PARTIAL) {
-        ledger_tidy(result->opened);
-        result->record = result->opened;
+        writer_tidy(result->opened);
+        result->stored = result->opened;
     } else if (ok && (ok = compute(job, path, observer, result, error))) {
-        result->record = ledger_record(result->ledger);
+        result->stored = writer_stored(result->writer);
     }
     return ok;
 }
 
 void result_close(Result *result)
 {
-    ledger_close(result->ledger);
-    record_close(result->opened);
+    writer_close(result->writer);
+    stored_close(result->opened);
     *result = (Result){0};
 }
 
@@ -100,46 +101,46 @@ static bool fits_memory_key(const Workload *workload, Error *error)
 static bool create(Workload *workload, const char *path, bool dry, Notice *notice, Error *error)
 {
     Header header;
-    Ledger *ledger = NULL;
-    bool ok = stored_header(workload, &header, error) &&
-              (dry || (ledger = ledger_open(path, &header, NULL, notice, error)));
-    ledger_close(ledger);
-    stored_header_free(&header);
+    ResultWriter *writer = NULL;
+    bool ok = header_plan(workload, &header, error) &&
+              (dry || (writer = writer_open(path, &header, NULL, notice, error)));
+    writer_close(writer);
+    header_plan_free(&header);
     return ok;
 }
 
 bool run_create(Job *job, const char *path, bool dry, Notice *notice, State *state, Error *error)
 {
-    Record *record = NULL;
+    StoredJob *stored = NULL;
     Workload workload = {0};
-    bool ok = meet_file(job, path, &record, error) && workload_open(&workload, job, error);
-    *state = record ? record->state : STATE_PARTIAL;
+    bool ok = meet_file(job, path, &stored, error) && workload_open(&workload, job, error);
+    *state = stored ? stored->state : STATE_PARTIAL;
     if (ok && *state == STATE_PARTIAL)
         ok = fits_memory_key(&workload, error) &&
-             (record || create(&workload, path, dry, notice, error));
+             (stored || create(&workload, path, dry, notice, error));
     workload_close(&workload);
-    record_close(record);
+    stored_close(stored);
     return ok;
 }
 
-bool run_finish(Ledger *ledger, Error *error)
+bool run_finish(ResultWriter *writer, Error *error)
 {
     Workload workload;
-    bool ok = stored_workload(ledger_record(ledger), &workload, error) &&
-              finish(&workload, ledger, error);
+    bool ok = workload_from_file(writer_stored(writer), &workload, error) &&
+              finish(&workload, writer, error);
     workload_close(&workload);
     return ok;
 }
 
-bool run_verdict(const Record *record, Error *error)
+bool run_verdict(const StoredJob *stored, Error *error)
 {
-    if (record->state != STATE_COMPLETE)
+    if (stored->state != STATE_COMPLETE)
         return true;
     Workload workload;
-    bool ok = stored_workload(record, &workload, error);
+    bool ok = workload_from_file(stored, &workload, error);
     if (ok && workload.kind->verdict) {
-        Plan plan = workload_plan_of(&workload, record);
-        ok = workload.kind->verdict(workload.setup, &plan, record->counters, error);
+        Plan plan = workload_plan_of(&workload, stored);
+        ok = workload.kind->verdict(workload.setup, &plan, stored->counters, error);
     }
     workload_close(&workload);
     return ok;

@@ -8,9 +8,9 @@
 
 /* A finished job or shard. Starts zeroed. */
 typedef struct {
-    const Record *record;
-    Ledger *ledger; /* the record's owner is one of these */
-    Record *opened;
+    const StoredJob *stored;
+    ResultWriter *writer; /* the stored job's owner is one of these */
+    StoredJob *opened;
 } Result;
 
 /* Starts or resumes a prepared job in the file `path`, or with no file where that is NULL. Computes
@@ -26,10 +26,10 @@ void result_close(Result *result);
  * checks of the job and writes nothing. */
 bool run_create(Job *job, const char *path, bool dry, Notice *notice, State *state, Error *error);
 
-/* Gathers and finishes a ledger that holds all its units, as after ledger_merge. */
-bool run_finish(Ledger *ledger, Error *error);
+/* Gathers and finishes a writer that holds all its units, as after writer_merge. */
+bool run_finish(ResultWriter *writer, Error *error);
 
-/* The kind's verdict on a finished record: STATUS_MISMATCH for a finding. A shard has none. */
-bool run_verdict(const Record *record, Error *error);
+/* The kind's verdict on a finished stored job: STATUS_MISMATCH for a finding. A shard has none. */
+bool run_verdict(const StoredJob *stored, Error *error);
 
 #endif

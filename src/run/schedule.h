@@ -11,7 +11,7 @@ typedef struct Schedule Schedule;
 /* A unit in the hands of a rank. */
 typedef struct {
     size_t unit;
-    void *draft; /* the caller's; NULL at first */
+    void *pending; /* the caller's; NULL at first */
 } Copy;
 
 /* Borrows the plan. `todo` lists the numbers of the units to compute. */

@@ -9,51 +9,51 @@
 
 /* The plan's digest leaves out the keys that had their defaults, so it cannot tell if one of those
  * has been given another value since. */
-static bool digest_covers(const Record *record, const Job *job, Error *error)
+static bool digest_covers(const StoredJob *stored, const Job *job, Error *error)
 {
     Pairs identity = job_identity(job);
     bool ok = true;
     for (size_t i = 0; ok && i < identity.count; i++) {
-        const Attribute *key = header_attribute(&record->header, identity.items[i].name);
+        const Attribute *key = header_attribute(&stored->header, identity.items[i].name);
         if (key && !key->identity)
             ok = error_set(error, STATUS_FAILED,
                            "%s is damaged: its key '%s' has changed since the job was planned",
-                           record->path, key->name);
+                           stored->path, key->name);
     }
     pairs_free(&identity);
     return ok;
 }
 
-Job *stored_job(const Record *record, Error *error)
+Job *job_from_file(const StoredJob *stored, Error *error)
 {
-    const Header *header = &record->header;
+    const Header *header = &stored->header;
     if (strcmp(header->kind, CHECK_KIND) == 0) {
         error_format(error, STATUS_USAGE,
                      "%s holds a check of another file, and no job; only the 'gamecensus verify "
                      "--sample' command that began it can go on with it",
-                     record->path);
+                     stored->path);
         return NULL;
     }
     Pairs pairs = {0};
     pairs_add(&pairs, "kind", header->kind);
     for (size_t i = 0; i < header->attribute_count; i++)
         pairs_add(&pairs, header->attributes[i].name, header->attributes[i].text);
-    Job *job = job_from_pairs(NULL, &pairs, record->path, error);
+    Job *job = job_from_pairs(NULL, &pairs, stored->path, error);
     pairs_free(&pairs);
-    if (job && !digest_covers(record, job, error)) {
+    if (job && !digest_covers(stored, job, error)) {
         job_free(job);
         return NULL;
     }
     return job;
 }
 
-bool stored_workload(const Record *record, Workload *workload, Error *error)
+bool workload_from_file(const StoredJob *stored, Workload *workload, Error *error)
 {
     *workload = (Workload){0};
-    Job *job = stored_job(record, error);
+    Job *job = job_from_file(stored, error);
     if (!job)
         return false;
-    bool ok = workload_open(workload, job, error) && workload_adopt(workload, record, error);
+    bool ok = workload_open(workload, job, error) && workload_adopt(workload, stored, error);
     job_free(job);
     return ok;
 }
@@ -77,7 +77,7 @@ static void describe_keys(const Job *job, Header *header)
     header->attributes = attributes;
 }
 
-bool stored_header(Workload *workload, Header *header, Error *error)
+bool header_plan(Workload *workload, Header *header, Error *error)
 {
     *header = (Header){
         .kind = workload->kind->name,
@@ -91,7 +91,7 @@ bool stored_header(Workload *workload, Header *header, Error *error)
     return workload_plan(workload, &header->plan, error);
 }
 
-void stored_header_free(Header *header)
+void header_plan_free(Header *header)
 {
     free((Attribute *)header->attributes);
     plan_free(&header->plan);

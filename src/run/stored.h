@@ -4,15 +4,15 @@
 
 #include "run/workload.h"
 
-/* A record's job as it was stored, not yet prepared. NULL on failure. */
-Job *stored_job(const Record *record, Error *error);
+/* A stored job's job as it was stored, not yet prepared. NULL on failure. */
+Job *job_from_file(const StoredJob *stored, Error *error);
 
-/* Opens the workload of a record's own job and plan. Close it after a failure too. */
-bool stored_workload(const Record *record, Workload *workload, Error *error);
+/* Opens the workload of a stored job's own job and plan. Close it after a failure too. */
+bool workload_from_file(const StoredJob *stored, Workload *workload, Error *error);
 
 /* Plans the workload, and describes it in a header that borrows from it. Release the header with
- * stored_header_free, after a failure too. */
-bool stored_header(Workload *workload, Header *header, Error *error);
-void stored_header_free(Header *header);
+ * header_plan_free, after a failure too. */
+bool header_plan(Workload *workload, Header *header, Error *error);
+void header_plan_free(Header *header);
 
 #endif

@@ -1,23 +1,23 @@
 /* The threads of one rank that compute units. The rank's main thread posts them the master's
  * messages and collects theirs, beginning with a MESSAGE_READY. A thread that writes rows faster
- * than they are collected is made to wait, so a crew holds a few megabytes of them at most. */
+ * than they are collected is made to wait, so a pool holds a few megabytes of them at most. */
 #ifndef GAMECENSUS_RUN_THREAD_POOL_H
 #define GAMECENSUS_RUN_THREAD_POOL_H
 
 #include "run/resources.h"
 
-typedef struct Crew Crew;
+typedef struct ThreadPool ThreadPool;
 
 /* Borrows the workload. NULL if the threads cannot be started. */
-Crew *crew_start(const Workload *workload, const Resources *resources, Error *error);
+ThreadPool *thread_pool_start(const Workload *workload, const Resources *resources, Error *error);
 
 /* Takes a MESSAGE_ASSIGN or MESSAGE_CANCEL. */
-void crew_post(Crew *crew, Message *message);
+void thread_pool_post(ThreadPool *pool, Message *message);
 
-/* Appends the crew's messages, waiting up to `seconds` for the first. */
-void crew_collect(Crew *crew, double seconds, MessageQueue *reports);
+/* Appends the pool's messages, waiting up to `seconds` for the first. */
+void thread_pool_collect(ThreadPool *pool, double seconds, MessageQueue *reports);
 
-/* Drops all work, waits for the threads and frees the crew. Accepts NULL. */
-void crew_end(Crew *crew);
+/* Drops all work, waits for the threads and frees the pool. Accepts NULL. */
+void thread_pool_end(ThreadPool *pool);
 
 #endif

@@ -76,7 +76,7 @@ static NodeShare measure_node_share(void)
     return share;
 }
 
-bool link_open(Error *error)
+bool transport_open(Error *error)
 {
     if (launcher_present()) {
         int provided;
@@ -90,17 +90,17 @@ bool link_open(Error *error)
     return check_launch(error);
 }
 
-int link_rank(void)
+int transport_rank(void)
 {
     return world.rank;
 }
 
-int link_size(void)
+int transport_size(void)
 {
     return world.size;
 }
 
-NodeShare link_node_share(void)
+NodeShare transport_node_share(void)
 {
     return world.open ? world.node : measure_node_share();
 }
@@ -124,14 +124,14 @@ static bool transfer_complete(Transfer *transfer)
 }
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests end in MPI_Test, which it ignores */
-void link_send(int rank, Message *message)
+void transport_send(int rank, Message *message)
 {
     MPI_Isend((char *)message + SENT_FROM, (int)(HEADER_BYTES + message->size), MPI_BYTE, rank, 0,
               MPI_COMM_WORLD, &transfers_add(&world.sends, message)->request);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-size_t link_unsent(void)
+size_t transport_unsent(void)
 {
     return world.sends.count;
 }
@@ -188,7 +188,7 @@ static void finish_receives(MessageQueue *arrived)
     world.receives.count = kept;
 }
 
-void link_poll(MessageQueue *arrived)
+void transport_poll(MessageQueue *arrived)
 {
     if (world.size == 1)
         return;
@@ -199,7 +199,7 @@ void link_poll(MessageQueue *arrived)
 
 /* A rank that waits for its next unit loses about 1% of the time that the last one took. A large
  * message takes several polls at both ends, so those come sooner. */
-double link_pause(void)
+double transport_pause(void)
 {
     if (world.size == 1)
         return 0.05;
@@ -221,7 +221,7 @@ static void *watch_finalize(void *argument)
 }
 
 /* MPI_Finalize waits for every rank, for ever, and no other MPI call may interrupt it. */
-void link_close(int status, unsigned patience)
+void transport_close(int status, unsigned patience)
 {
     if (!world.open)
         return;
@@ -233,7 +233,7 @@ void link_close(int status, unsigned patience)
     MPI_Finalize();
 }
 
-void link_abort(int status)
+void transport_abort(int status)
 {
     MPI_Abort(MPI_COMM_WORLD, status);
     _exit(status);

@@ -1,7 +1,8 @@
-/* Messages between ranks, over MPI. Between link_open and link_close no call waits for another
- * rank, so one that is stopped or cut off holds up nobody. Only the main thread may call.
+/* Messages between ranks, over MPI. Between transport_open and transport_close no call waits for
+ * another rank, so one that is stopped or cut off holds up nobody. Only the main thread may call.
  *
- * Without a launcher, and before link_open, this process is rank 0 of 1 and MPI is never started.
+ * Without a launcher, and before transport_open, this process is rank 0 of 1 and MPI is never
+ * started.
  */
 #ifndef GAMECENSUS_RUN_TRANSPORT_H
 #define GAMECENSUS_RUN_TRANSPORT_H
@@ -15,24 +16,24 @@ typedef struct {
 } NodeShare;
 
 /* Collective. Refuses with STATUS_USAGE a launch that made every process a rank 0 of its own. */
-bool link_open(Error *error);
-int link_rank(void);
-int link_size(void);
-NodeShare link_node_share(void);
+bool transport_open(Error *error);
+int transport_rank(void);
+int transport_size(void);
+NodeShare transport_node_share(void);
 
 /* Takes the message. Those from one rank to another arrive in the order they were sent. */
-void link_send(int rank, Message *message);
+void transport_send(int rank, Message *message);
 /* The messages that have not left yet. A large one waits until its receiver polls. */
-size_t link_unsent(void);
+size_t transport_unsent(void);
 /* Moves messages along, and appends those that have arrived. */
-void link_poll(MessageQueue *arrived);
+void transport_poll(MessageQueue *arrived);
 /* How long to sleep before the next poll: longer, the longer the link has been quiet. */
-double link_pause(void);
+double transport_pause(void);
 
 /* Collective. Should some rank not join in within `patience` seconds, ends the process with
  * `status`. */
-void link_close(int status, unsigned patience);
+void transport_close(int status, unsigned patience);
 /* Ends every rank now, with `status`. */
-void link_abort(int status) __attribute__((noreturn));
+void transport_abort(int status) __attribute__((noreturn));
 
 #endif

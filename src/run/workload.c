@@ -46,18 +46,18 @@ static bool find_scheme(Workload *workload, const char *name, Error *error)
                      name);
 }
 
-bool workload_adopt(Workload *workload, const Record *record, Error *error)
+bool workload_adopt(Workload *workload, const StoredJob *stored, Error *error)
 {
     const Kind *kind = workload->kind;
-    if (find_scheme(workload, record->header.plan.scheme->name, error) &&
-        header_expect(&record->header, kind->tables, kind->table_count, &workload->counters, error))
+    if (find_scheme(workload, stored->header.plan.scheme->name, error) &&
+        header_expect(&stored->header, kind->tables, kind->table_count, &workload->counters, error))
         return true;
-    return error_prefix(error, "%s", record->path);
+    return error_prefix(error, "%s", stored->path);
 }
 
-Plan workload_plan_of(const Workload *workload, const Record *record)
+Plan workload_plan_of(const Workload *workload, const StoredJob *stored)
 {
-    Plan plan = record->header.plan;
+    Plan plan = stored->header.plan;
     plan.scheme = workload->scheme;
     return plan;
 }

@@ -27,10 +27,10 @@ void workload_close(Workload *workload);
 
 /* Fills an empty plan, and takes its scheme. */
 bool workload_plan(Workload *workload, Plan *plan, Error *error);
-/* Takes the scheme of a record's plan instead, if this release lays out its values alike. */
-bool workload_adopt(Workload *workload, const Record *record, Error *error);
-/* That record's plan under the kind's own scheme. It borrows the units. */
-Plan workload_plan_of(const Workload *workload, const Record *record);
+/* Takes the scheme of a stored job's plan instead, if this release lays out its values alike. */
+bool workload_adopt(Workload *workload, const StoredJob *stored, Error *error);
+/* That stored job's plan under the kind's own scheme. It borrows the units. */
+Plan workload_plan_of(const Workload *workload, const StoredJob *stored);
 
 Message *workload_encode(const Workload *workload);
 bool workload_decode(const Message *message, Workload *workload, Error *error); /* opens it */

@@ -10,31 +10,31 @@
 typedef struct {
     void **blocks;
     size_t count;
-} Pool;
+} Arena;
 
 /* Takes a block from malloc, and returns it. */
-static inline void *pool_keep(Pool *pool, void *block)
+static inline void *arena_keep(Arena *arena, void *block)
 {
-    pool->blocks = alloc_resize(pool->blocks, pool->count + 1, sizeof *pool->blocks);
-    return pool->blocks[pool->count++] = block;
+    arena->blocks = alloc_resize(arena->blocks, arena->count + 1, sizeof *arena->blocks);
+    return arena->blocks[arena->count++] = block;
 }
 
-static inline void *pool_zeroed(Pool *pool, size_t count, size_t size)
+static inline void *arena_zeroed(Arena *arena, size_t count, size_t size)
 {
-    return pool_keep(pool, alloc_zeroed(count, size));
+    return arena_keep(arena, alloc_zeroed(count, size));
 }
 
-static inline char *pool_text(Pool *pool, const char *text)
+static inline char *arena_text(Arena *arena, const char *text)
 {
-    return pool_keep(pool, alloc_printf("%s", text));
+    return arena_keep(arena, alloc_printf("%s", text));
 }
 
-static inline void pool_free(Pool *pool)
+static inline void arena_free(Arena *arena)
 {
-    for (size_t i = 0; i < pool->count; i++)
-        free(pool->blocks[i]);
-    free(pool->blocks);
-    *pool = (Pool){0};
+    for (size_t i = 0; i < arena->count; i++)
+        free(arena->blocks[i]);
+    free(arena->blocks);
+    *arena = (Arena){0};
 }
 
 #endif

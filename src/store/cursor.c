@@ -3,7 +3,7 @@
 #include "store/row_index.h"
 
 struct Cursor {
-    const Record *record;
+    const StoredJob *stored;
     size_t table;
     size_t end;      /* the unit after its last */
     size_t unit;     /* where it stands */
@@ -13,58 +13,59 @@ struct Cursor {
     size_t capacity; /* in rows */
 };
 
-static Cursor *cursor_new(const Record *record, size_t table, size_t unit, size_t end,
+static Cursor *cursor_new(const StoredJob *stored, size_t table, size_t unit, size_t end,
                           uint64_t row_count)
 {
-    const Table *layout = &record->header.tables[table];
-    size_t capacity = row_count < grid_block_rows(layout) ? row_count : grid_block_rows(layout);
+    const Table *layout = &stored->header.tables[table];
+    size_t capacity =
+        row_count < column_group_block_rows(layout) ? row_count : column_group_block_rows(layout);
     Cursor *cursor = alloc_zeroed(1, sizeof *cursor);
-    *cursor = (Cursor){.record = record, .table = table, .unit = unit, .end = end};
+    *cursor = (Cursor){.stored = stored, .table = table, .unit = unit, .end = end};
     cursor->batch = alloc_resize(NULL, capacity, layout->row_size);
     cursor->capacity = capacity;
     return cursor;
 }
 
-static bool check_complete(const Record *record, Error *error)
+static bool check_complete(const StoredJob *stored, Error *error)
 {
-    if (record->state == STATE_SHARD)
+    if (stored->state == STATE_SHARD)
         return error_set(error, STATUS_USAGE,
                          "%s is one shard of a job, and has no results of its own; join the shards "
                          "with 'gamecensus merge'",
-                         record->path);
-    if (record->state == STATE_PARTIAL)
+                         stored->path);
+    if (stored->state == STATE_PARTIAL)
         return error_set(error, STATUS_USAGE,
                          "%s is not finished, and has no results yet; continue it with "
                          "'gamecensus run'",
-                         record->path);
+                         stored->path);
     return true;
 }
 
-static bool check_table(const Record *record, size_t table, Error *error)
+static bool check_table(const StoredJob *stored, size_t table, Error *error)
 {
-    Shelves *shelves = record->shelves;
-    Source *file = shelves->places[record_gather_unit(record)].source;
-    if (file && !shelves->checked[table] && !source_check_table(file, table, error))
+    RowIndex *row_index = stored->row_index;
+    OpenFile *file = row_index->places[stored_gather_unit(stored)].file;
+    if (file && !row_index->checked[table] && !open_file_check_table(file, table, error))
         return error_as_damage(error);
-    return shelves->checked[table] = true;
+    return row_index->checked[table] = true;
 }
 
-Cursor *cursor_open(const Record *record, size_t table, Error *error)
+Cursor *cursor_open(const StoredJob *stored, size_t table, Error *error)
 {
-    if (!check_complete(record, error) || !check_table(record, table, error))
+    if (!check_complete(stored, error) || !check_table(stored, table, error))
         return NULL;
-    return cursor_new(record, table, 0, record_gather_unit(record) + 1,
-                      record_row_count(record, table));
+    return cursor_new(stored, table, 0, stored_gather_unit(stored) + 1,
+                      stored_row_count(stored, table));
 }
 
-Cursor *cursor_open_unit(const Record *record, size_t table, size_t unit)
+Cursor *cursor_open_unit(const StoredJob *stored, size_t table, size_t unit)
 {
-    return cursor_new(record, table, unit, unit + 1, record_spans(record, unit)[table].count);
+    return cursor_new(stored, table, unit, unit + 1, stored_spans(stored, unit)[table].count);
 }
 
 static uint64_t rows_of(const Cursor *cursor, size_t unit)
 {
-    return record_spans(cursor->record, unit)[cursor->table].count;
+    return stored_spans(cursor->stored, unit)[cursor->table].count;
 }
 
 /* Moves on to the unit that holds the next row. False at the end. */
@@ -78,7 +79,7 @@ static bool find_unit(Cursor *cursor)
 
 bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error)
 {
-    size_t row_size = cursor->record->header.tables[cursor->table].row_size;
+    size_t row_size = cursor->stored->header.tables[cursor->table].row_size;
     *rows = cursor->batch;
     *count = 0;
     if (!find_unit(cursor))
@@ -87,7 +88,7 @@ bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error)
     size_t room = cursor->capacity - cursor->row % cursor->capacity;
     do {
         size_t found;
-        const void *some = record_read(cursor->record, cursor->unit, cursor->table,
+        const void *some = stored_read(cursor->stored, cursor->unit, cursor->table,
                                        cursor->row - cursor->before, &found, error);
         if (!some)
             return false;

@@ -98,13 +98,14 @@ void hash_plan(const Header *header, char digest[DIGEST_TEXT_SIZE])
     hash_end_text(hash, digest);
 }
 
-uint64_t hash_unit(const Record *record, size_t unit, const Count *counters, uint64_t rows_checksum)
+uint64_t hash_unit(const StoredJob *stored, size_t unit, const Count *counters,
+                   uint64_t rows_checksum)
 {
     uint64_t numbers[] = {unit, rows_checksum};
     Hash *hash = hash_new();
-    hash_add(hash, record->plan_digest, DIGEST_TEXT_SIZE - 1);
+    hash_add(hash, stored->plan_digest, DIGEST_TEXT_SIZE - 1);
     hash_add(hash, numbers, sizeof numbers);
-    hash_add(hash, counters, record->counter_length * sizeof *counters);
+    hash_add(hash, counters, stored->counter_length * sizeof *counters);
     return hash_end_checksum(hash);
 }
 
@@ -115,13 +116,14 @@ static void add_line(Hash *hash, char *line)
     free(line);
 }
 
-void hash_results(const Header *header, const Seal *seals, char digest[DIGEST_TEXT_SIZE])
+void hash_results(const Header *header, const TableDigest *table_digests,
+                  char digest[DIGEST_TEXT_SIZE])
 {
     Hash *hash = hash_new();
     for (size_t t = 0; t < header->table_count; t++) {
         const Table *table = &header->tables[t];
-        add_line(hash, alloc_printf("table %s %" PRIu64 " %s\n", table->name, seals[t].row_count,
-                                    seals[t].sha256));
+        add_line(hash, alloc_printf("table %s %" PRIu64 " %s\n", table->name,
+                                    table_digests[t].row_count, table_digests[t].sha256));
         for (size_t c = 0; c < table->column_count; c++) {
             const Column *column = &table->columns[c];
             add_line(hash, alloc_printf("column %s %s %zu\n", column->name,

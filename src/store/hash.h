@@ -17,16 +17,17 @@ uint64_t hash_end_checksum(Hash *hash);
 
 void hash_plan(const Header *header, char digest[DIGEST_TEXT_SIZE]);
 
-uint64_t hash_unit(const Record *record, size_t unit, const Count *counters,
+uint64_t hash_unit(const StoredJob *stored, size_t unit, const Count *counters,
                    uint64_t rows_checksum);
 
 /* What a file says of one table's rows. */
 typedef struct {
     uint64_t row_count;
     char sha256[DIGEST_TEXT_SIZE]; /* only in a complete file */
-} Seal;
+} TableDigest;
 
-void hash_results(const Header *header, const Seal *seals, char digest[DIGEST_TEXT_SIZE]);
+void hash_results(const Header *header, const TableDigest *table_digests,
+                  char digest[DIGEST_TEXT_SIZE]);
 
 /* "integer", "text" or "count". */
 const char *column_type_name(ColumnType type);

@@ -13,7 +13,7 @@ static const uint64_t checkpoint_bytes = 1 << 30; /* of rows that wait uncompres
 typedef struct {
     Error *error;
     size_t count;
-    const Record *first;
+    const StoredJob *first;
     const char **files; /* by shard index */
 } Survey;
 
@@ -43,13 +43,13 @@ static char *tell_apart(const Header *header, const Header *first)
     return alloc_printf("its plan_digest differs");
 }
 
-static void survey_shard(Survey *survey, const Record *record, const char *path)
+static void survey_shard(Survey *survey, const StoredJob *stored, const char *path)
 {
-    const Record *first = survey->first;
-    Shard shard = record->header.shard;
+    const StoredJob *first = survey->first;
+    Shard shard = stored->header.shard;
     int64_t count = first->header.shard.count;
-    if (strcmp(record->plan_digest, first->plan_digest) != 0) {
-        char *reason = tell_apart(&record->header, &first->header);
+    if (strcmp(stored->plan_digest, first->plan_digest) != 0) {
+        char *reason = tell_apart(&stored->header, &first->header);
         complain(survey, alloc_printf("%s is a shard of another job than %s (%s)", path,
                                       first->path, reason));
         free(reason);
@@ -61,7 +61,7 @@ static void survey_shard(Survey *survey, const Record *record, const char *path)
                                       shard.index, count, survey->files[shard.index], path));
     } else {
         survey->files[shard.index] = path;
-        if (record->state == STATE_PARTIAL)
+        if (stored->state == STATE_PARTIAL)
             complain(survey,
                      alloc_printf("%s is not finished; continue it with 'gamecensus run'", path));
     }
@@ -89,42 +89,42 @@ static void survey_missing(Survey *survey)
 }
 
 /* Returns one of the shards if they are all there, each once. NULL on failure. */
-static Record *survey_all(const char *const *shards, size_t shard_count, Error *error)
+static StoredJob *survey_all(const char *const *shards, size_t shard_count, Error *error)
 {
     Survey survey = {.error = error};
-    Record *first = NULL;
+    StoredJob *first = NULL;
     bool readable = true;
     for (size_t i = 0; readable && i < shard_count; i++) {
         Error problem;
-        Record *record = record_open(shards[i], READ_FILE, NULL, &problem);
-        if (!record && problem.status != STATUS_USAGE) {
+        StoredJob *stored = stored_open(shards[i], READ_FILE, NULL, &problem);
+        if (!stored && problem.status != STATUS_USAGE) {
             *error = problem;
             readable = false;
-        } else if (!record) {
+        } else if (!stored) {
             complain(&survey, alloc_printf("%s", problem.message));
-        } else if (!record->header.shard.count) {
+        } else if (!stored->header.shard.count) {
             complain(&survey, alloc_printf("%s is a whole job, not a shard", shards[i]));
         } else {
             if (!first) {
-                survey.first = first = record;
+                survey.first = first = stored;
                 survey.files = alloc_zeroed((size_t)first->header.shard.count, sizeof(char *));
             }
-            survey_shard(&survey, record, shards[i]);
+            survey_shard(&survey, stored, shards[i]);
         }
-        if (record != first)
-            record_close(record);
+        if (stored != first)
+            stored_close(stored);
     }
     if (readable && first)
         survey_missing(&survey);
     free(survey.files);
     if (readable && !survey.count)
         return first;
-    record_close(first);
+    stored_close(first);
     return NULL;
 }
 
 /* Opens the whole job of which `shard` is a share. */
-static Ledger *open_whole(const char *path, const Header *shard, Notice *notice, Error *error)
+static ResultWriter *open_whole(const char *path, const Header *shard, Notice *notice, Error *error)
 {
     Header whole = *shard;
     Attribute *keys = alloc_zeroed(shard->attribute_count, sizeof *keys);
@@ -134,67 +134,68 @@ static Ledger *open_whole(const char *path, const Header *shard, Notice *notice,
     for (size_t i = 0; i < shard->attribute_count; i++)
         if (strcmp(shard->attributes[i].name, "shard") != 0)
             keys[whole.attribute_count++] = shard->attributes[i];
-    Ledger *ledger = ledger_open(path, &whole, NULL, notice, error);
+    ResultWriter *writer = writer_open(path, &whole, NULL, notice, error);
     free(keys);
-    return ledger;
+    return writer;
 }
 
-static bool copy_unit(Ledger *ledger, const Record *shard, size_t unit, int64_t attempt,
+static bool copy_unit(ResultWriter *writer, const StoredJob *shard, size_t unit, int64_t attempt,
                       Error *error)
 {
     Outcome outcome = shard->outcomes[unit];
     outcome.attempt = attempt;
-    Draft *rows = draft_new(ledger);
-    if (!record_pour(shard, unit, draft_sink(rows), error)) {
-        draft_drop(rows);
+    PendingRows *rows = pending_rows_new(writer);
+    if (!stored_copy_rows(shard, unit, pending_rows_sink(rows), error)) {
+        pending_rows_drop(rows);
         return false;
     }
     const Count *counters = shard->counters + unit * shard->counter_length;
-    return ledger_enter(ledger, unit, outcome, counters, rows, error) ||
+    return writer_enter(writer, unit, outcome, counters, rows, error) ||
            error_prefix(error, "%s", shard->path);
 }
 
-static bool copy_shard(Ledger *ledger, const Record *shard, uint64_t *waiting, Error *error)
+static bool copy_shard(ResultWriter *writer, const StoredJob *shard, uint64_t *waiting,
+                       Error *error)
 {
-    const Header *header = &ledger->record->header;
-    if (strcmp(shard->plan_digest, ledger->record->plan_digest) != 0)
+    const Header *header = &writer->stored->header;
+    if (strcmp(shard->plan_digest, writer->stored->plan_digest) != 0)
         return error_set(error, STATUS_FAILED, "%s changed during the merge", shard->path);
     if (!header_expect(&shard->header, header->tables, header->table_count, &header->counters,
                        error))
         return error_prefix(error, "%s", shard->path);
     int64_t *attempts = alloc_zeroed(shard->attempt_count, sizeof *attempts);
     for (size_t i = 0; i < shard->attempt_count; i++)
-        attempts[i] = record_add_attempt(ledger->record, &shard->attempts[i]);
+        attempts[i] = stored_add_attempt(writer->stored, &shard->attempts[i]);
     bool good = true;
     for (size_t unit = 0; good && unit < header->plan.unit_count; unit++) {
-        if (!record_done(shard, unit))
+        if (!stored_done(shard, unit))
             continue;
-        good = copy_unit(ledger, shard, unit, attempts[shard->outcomes[unit].attempt], error);
+        good = copy_unit(writer, shard, unit, attempts[shard->outcomes[unit].attempt], error);
         for (size_t t = 0; t < header->table_count; t++)
-            *waiting += record_spans(shard, unit)[t].count * header->tables[t].row_size;
+            *waiting += stored_spans(shard, unit)[t].count * header->tables[t].row_size;
         if (good && *waiting > checkpoint_bytes) {
             *waiting = 0;
-            good = ledger_checkpoint(ledger, error) && ledger_compact(ledger, error);
+            good = writer_checkpoint(writer, error) && writer_compact(writer, error);
         }
     }
     free(attempts);
     return good;
 }
 
-Ledger *ledger_merge(const char *path, const char *const *shards, size_t shard_count,
-                     Notice *notice, Error *error)
+ResultWriter *writer_merge(const char *path, const char *const *shards, size_t shard_count,
+                           Notice *notice, Error *error)
 {
-    Record *first = survey_all(shards, shard_count, error);
-    Ledger *ledger = first ? open_whole(path, &first->header, notice, error) : NULL;
-    record_close(first);
+    StoredJob *first = survey_all(shards, shard_count, error);
+    ResultWriter *writer = first ? open_whole(path, &first->header, notice, error) : NULL;
+    stored_close(first);
     uint64_t waiting = 0;
-    for (size_t i = 0; ledger && ledger->record->state == STATE_PARTIAL && i < shard_count; i++) {
-        Record *shard = record_open(shards[i], READ_FILE, notice, error);
-        if (!shard || !copy_shard(ledger, shard, &waiting, error)) {
-            ledger_close(ledger);
-            ledger = NULL;
+    for (size_t i = 0; writer && writer->stored->state == STATE_PARTIAL && i < shard_count; i++) {
+        StoredJob *shard = stored_open(shards[i], READ_FILE, notice, error);
+        if (!shard || !copy_shard(writer, shard, &waiting, error)) {
+            writer_close(writer);
+            writer = NULL;
         }
-        record_close(shard);
+        stored_close(shard);
     }
-    return ledger;
+    return writer;
 }

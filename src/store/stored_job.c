@@ -14,94 +14,94 @@ const char *state_name(State state)
     return names[state];
 }
 
-static bool read_state(Source *source, State *state, Error *error)
+static bool read_state(OpenFile *file, State *state, Error *error)
 {
-    if (!strcmp(source->state, PART_STATE))
+    if (!strcmp(file->state, PART_STATE))
         return error_set(error, STATUS_USAGE,
                          "%s is one checkpoint of a job; name the job's own file instead",
-                         source->path);
+                         file->path);
     for (*state = STATE_PARTIAL; *state <= STATE_COMPLETE; ++*state)
-        if (!strcmp(source->state, state_name(*state)))
+        if (!strcmp(file->state, state_name(*state)))
             return true;
-    hdf_fail(&source->hdf, "its state is unknown");
-    return source_sound(source, error);
+    hdf_fail(&file->hdf, "its state is unknown");
+    return open_file_ok(file, error);
 }
 
-/* A record with the file's job and plan, and no unit done. */
-static Record *read_header(Source *source, Error *error)
+/* A stored job with the file's job and plan, and no unit done. */
+static StoredJob *read_header(OpenFile *file, Error *error)
 {
     State state = STATE_PARTIAL;
-    if (!read_state(source, &state, error))
+    if (!read_state(file, &state, error))
         return NULL;
-    Pool pool = {0};
-    Header header = layout_read_header(&source->hdf, state == STATE_COMPLETE, &pool);
+    Arena arena = {0};
+    Header header = layout_read_header(&file->hdf, state == STATE_COMPLETE, &arena);
     if (state != STATE_PARTIAL && (state == STATE_SHARD) != (header.shard.count > 0))
-        hdf_fail(&source->hdf, "its state does not suit its shard");
-    Record *record = source_sound(source, error) ? record_new(source->path, &header) : NULL;
-    pool_free(&pool);
-    if (record)
-        record->state = state;
-    return record;
+        hdf_fail(&file->hdf, "its state does not suit its shard");
+    StoredJob *stored = open_file_ok(file, error) ? stored_new(file->path, &header) : NULL;
+    arena_free(&arena);
+    if (stored)
+        stored->state = state;
+    return stored;
 }
 
-static bool check_plan(const Record *record, const Source *source, Error *error)
+static bool check_plan(const StoredJob *stored, const OpenFile *file, Error *error)
 {
-    return !strcmp(record->plan_digest, source->plan_digest) ||
+    return !strcmp(stored->plan_digest, file->plan_digest) ||
            error_set(error, STATUS_MISMATCH,
-                     "%s is damaged: its job and units do not match its plan_digest", source->path);
+                     "%s is damaged: its job and units do not match its plan_digest", file->path);
 }
 
-static bool check_digest(Record *record, Source *source, bool deep, Error *error)
+static bool check_digest(StoredJob *stored, OpenFile *file, bool deep, Error *error)
 {
-    const char *stored = hdf_get_text(&source->hdf, source->hdf.root, "digest", &source->pool);
-    if (!source_sound(source, error))
+    const char *written = hdf_get_text(&file->hdf, file->hdf.root, "digest", &file->arena);
+    if (!open_file_ok(file, error))
         return false;
-    hash_results(&record->header, source->seals, record->digest);
-    if (strcmp(stored, record->digest) != 0)
+    hash_results(&stored->header, file->table_digests, stored->digest);
+    if (strcmp(written, stored->digest) != 0)
         return error_set(error, STATUS_MISMATCH,
-                         "%s is damaged: its tables do not match its digest", source->path);
-    for (size_t t = 0; deep && t < record->header.table_count; t++)
-        if (!(record->shelves->checked[t] = source_check_table(source, t, error)))
+                         "%s is damaged: its tables do not match its digest", file->path);
+    for (size_t t = 0; deep && t < stored->header.table_count; t++)
+        if (!(stored->row_index->checked[t] = open_file_check_table(file, t, error)))
             return false;
     return true;
 }
 
-static bool check_all_done(const Record *record, Error *error)
+static bool check_all_done(const StoredJob *stored, Error *error)
 {
-    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++)
-        if (record_done(record, unit) != shard_owns(record->header.shard, unit))
-            return error_set(error, STATUS_MISMATCH, "%s is damaged: unit %zu is %s", record->path,
-                             unit, record_done(record, unit) ? "of another shard" : "missing");
+    for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++)
+        if (stored_done(stored, unit) != shard_owns(stored->header.shard, unit))
+            return error_set(error, STATUS_MISMATCH, "%s is damaged: unit %zu is %s", stored->path,
+                             unit, stored_done(stored, unit) ? "of another shard" : "missing");
     return true;
 }
 
 /* Takes the source. */
-static bool read_finished(Record *record, Source *source, bool deep, Error *error)
+static bool read_finished(StoredJob *stored, OpenFile *file, bool deep, Error *error)
 {
     Entries entries = {0};
-    bool good = source_open_tables(source, &record->header, error) &&
-                source_read_entries(source, record, deep, &entries, error) &&
-                (record->state != STATE_COMPLETE || check_digest(record, source, deep, error));
+    bool good = open_file_tables(file, &stored->header, error) &&
+                open_file_read_entries(file, stored, deep, &entries, error) &&
+                (stored->state != STATE_COMPLETE || check_digest(stored, file, deep, error));
     if (good)
-        good = record_enter_file(record, source, &entries, error) && check_all_done(record, error);
+        good = stored_enter_file(stored, file, &entries, error) && check_all_done(stored, error);
     else
-        source_close(source);
+        open_file_close(file);
     entries_free(&entries);
     return good;
 }
 
-static Record *read_file(const char *path, bool deep, Error *error)
+static StoredJob *read_file(const char *path, bool deep, Error *error)
 {
     Fault fault;
-    Source *source = source_open(path, &fault, error);
-    Record *record = source ? read_header(source, error) : NULL;
-    bool good = record && check_plan(record, source, error);
-    if (good && record->state != STATE_PARTIAL)
-        good = read_finished(record, source, deep, error);
+    OpenFile *file = open_file_new(path, &fault, error);
+    StoredJob *stored = file ? read_header(file, error) : NULL;
+    bool good = stored && check_plan(stored, file, error);
+    if (good && stored->state != STATE_PARTIAL)
+        good = read_finished(stored, file, deep, error);
     else
-        source_close(source);
+        open_file_close(file);
     if (good)
-        return record;
+        return stored;
     if (!deep)
         error_as_damage(error);
     if (error->status != STATUS_USAGE)
@@ -109,7 +109,7 @@ static Record *read_file(const char *path, bool deep, Error *error)
             error, error->status,
             "%s; if this lasts, restore it from a copy, or move it away and run its job again",
             error->message);
-    record_close(record);
+    stored_close(stored);
     return NULL;
 }
 
@@ -119,17 +119,17 @@ static ino_t inode_of(const char *path)
     return stat(path, &info) ? 0 : info.st_ino;
 }
 
-Record *record_open(const char *path, ReadMode mode, Notice *notice, Error *error)
+StoredJob *stored_open(const char *path, ReadMode mode, Notice *notice, Error *error)
 {
     bool deep = mode == READ_VERIFY;
     ino_t inode = inode_of(path);
-    Record *record = read_file(path, deep, error);
-    if (!record || record->state != STATE_PARTIAL || mode == READ_FILE)
-        return record;
-    bool good = parts_load(record, deep ? PARTS_VERIFY : PARTS_GLANCE, notice, error);
+    StoredJob *stored = read_file(path, deep, error);
+    if (!stored || stored->state != STATE_PARTIAL || mode == READ_FILE)
+        return stored;
+    bool good = parts_load(stored, deep ? PARTS_VERIFY : PARTS_GLANCE, notice, error);
     if (good && inode == inode_of(path))
-        return record;
-    record_close(record);
+        return stored;
+    stored_close(stored);
     /* If the file was replaced, the job has just finished and taken its parts away. */
     return good ? read_file(path, deep, error) : NULL;
 }

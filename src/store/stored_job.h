@@ -4,7 +4,7 @@
  * the file. Failures are STATUS_USAGE for a file that is missing, not ours, of a newer format or
  * has a foreign part; STATUS_FAILED for damage and I/O; STATUS_MISMATCH where two parts disagree
  * about a unit. HDF5 is not thread-safe: one thread at a time may call the store, except as
- * ledger.h says. */
+ * writer.h says. */
 #ifndef GAMECENSUS_STORE_STORED_JOB_H
 #define GAMECENSUS_STORE_STORED_JOB_H
 
@@ -36,7 +36,7 @@ typedef struct {
 
 /* Read-only to callers. It owns all that it points to. */
 typedef struct {
-    char *path; /* NULL for the record of a run without a file */
+    char *path; /* NULL for the stored job of a run without a file */
     State state;
     Header header;
     char plan_digest[DIGEST_TEXT_SIZE];
@@ -48,10 +48,10 @@ typedef struct {
     size_t counter_length; /* of one unit */
     Attempt *attempts;     /* oldest first */
     size_t attempt_count;
-    struct Shelves *shelves; /* where the rows lie; the store's own */
-} Record;
+    struct RowIndex *row_index; /* where the rows lie; the store's own */
+} StoredJob;
 
-/* How much record_open reads. Each checks the structure, the plan's digest and the checksums of
+/* How much stored_open reads. Each checks the structure, the plan's digest and the checksums of
  * the counters that it loads. */
 typedef enum {
     READ_FILE,  /* the file alone: all of a finished one, but no finished unit of a partial one */
@@ -65,33 +65,33 @@ typedef enum {
 typedef void Notice(const char *message);
 
 /* Whether the file begins as HDF5 files do; this tells a result from a job file. */
-bool record_is_hdf5(const char *path);
+bool stored_is_hdf5(const char *path);
 
 /* NULL on failure. */
-Record *record_open(const char *path, ReadMode mode, Notice *notice, Error *error);
-void record_close(Record *record); /* accepts NULL */
+StoredJob *stored_open(const char *path, ReadMode mode, Notice *notice, Error *error);
+void stored_close(StoredJob *stored); /* accepts NULL */
 
 /* "partial", "shard" or "complete". */
 const char *state_name(State state);
 
-static inline bool record_done(const Record *record, size_t unit)
+static inline bool stored_done(const StoredJob *stored, size_t unit)
 {
-    return record->outcomes[unit].attempt >= 0;
+    return stored->outcomes[unit].attempt >= 0;
 }
 
-/* The rows of a table that the record holds. `table` indexes header.tables. */
-uint64_t record_row_count(const Record *record, size_t table);
+/* The rows of a table that the stored job holds. `table` indexes header.tables. */
+uint64_t stored_row_count(const StoredJob *stored, size_t table);
 
 /* Rows in order, in batches of about a megabyte at most. Several cursors may be open at once;
- * close them before their record. */
+ * close them before their stored job. */
 typedef struct Cursor Cursor;
 
-/* A whole table of a complete record; any other is refused with STATUS_USAGE and the cure.
+/* A whole table of a complete stored job; any other is refused with STATUS_USAGE and the cure.
  * The table is first read once and held against the digest, so no wrong row is ever handed out. */
-Cursor *cursor_open(const Record *record, size_t table, Error *error);
-/* The rows that one finished unit wrote to a table, in a record of any state. They have been
- * checked if the record was opened with READ_VERIFY. */
-Cursor *cursor_open_unit(const Record *record, size_t table, size_t unit);
+Cursor *cursor_open(const StoredJob *stored, size_t table, Error *error);
+/* The rows that one finished unit wrote to a table, in a stored job of any state. They have been
+ * checked if the stored job was opened with READ_VERIFY. */
+Cursor *cursor_open_unit(const StoredJob *stored, size_t table, size_t unit);
 /* The batch stays valid until the next call. *count is 0 at the end. */
 bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error);
 void cursor_close(Cursor *cursor); /* accepts NULL */

@@ -1,21 +1,21 @@
-/* What ledger.c shares with merge.c. */
+/* What writer.c shares with merge.c. */
 #ifndef GAMECENSUS_STORE_WRITER_PRIVATE_H
 #define GAMECENSUS_STORE_WRITER_PRIVATE_H
 
 #include "store/checkpoint/lock.h"
 #include "store/checkpoint/pending_rows.h"
 
-struct Ledger {
-    Record *record;
-    Lease *lease; /* NULL without a file, and once finished */
+struct ResultWriter {
+    StoredJob *stored;
+    Lock *lock; /* NULL without a file, and once finished */
     Spool *spool;
     int64_t attempt;
     size_t *fresh; /* the units accepted since the last checkpoint */
     size_t fresh_count;
 };
 
-/* As ledger_accept, for a unit of any attempt. Fills in the outcome's checksums. */
-bool ledger_enter(Ledger *ledger, size_t unit, Outcome outcome, const Count *counters, Draft *rows,
-                  Error *error);
+/* As writer_accept, for a unit of any attempt. Fills in the outcome's checksums. */
+bool writer_enter(ResultWriter *writer, size_t unit, Outcome outcome, const Count *counters,
+                  PendingRows *rows, Error *error);
 
 #endif

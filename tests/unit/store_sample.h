@@ -90,79 +90,80 @@ static inline Step sample_step(size_t unit, int64_t n)
     return step;
 }
 
-static inline void sample_write(Draft *draft, size_t unit, int64_t first, int64_t end)
+static inline void sample_write(PendingRows *pending, size_t unit, int64_t first, int64_t end)
 {
-    RowSink *sink = draft_sink(draft);
+    RowSink *sink = pending_rows_sink(pending);
     for (int64_t n = first; n < end; n++) {
         Step step = sample_step(unit, n);
         assert_done(sink->write(sink, STEPS, &step, 1, &error));
     }
 }
 
-static inline bool sample_accept(Ledger *ledger, size_t unit, Draft *draft)
+static inline bool sample_accept(ResultWriter *writer, size_t unit, PendingRows *pending)
 {
     Count counters[COUNTERS];
     for (size_t i = 0; i < COUNTERS; i++)
         counters[i] = sample_counter(unit, i);
-    return ledger_accept(ledger, &(Finished){unit, counters, 0.5, 3, "plain"}, draft, &error);
+    return writer_accept(writer, &(Finished){unit, counters, 0.5, 3, "plain"}, pending, &error);
 }
 
-static inline int64_t sample_length(const Record *record, size_t unit)
+static inline int64_t sample_length(const StoredJob *stored, size_t unit)
 {
-    return record->header.plan.units[unit].words[0];
+    return stored->header.plan.units[unit].words[0];
 }
 
 /* Computes the units in [first, end) that the ledger still wants. */
-static inline void sample_compute(Ledger *ledger, size_t first, size_t end)
+static inline void sample_compute(ResultWriter *writer, size_t first, size_t end)
 {
-    const Record *record = ledger_record(ledger);
+    const StoredJob *stored = writer_stored(writer);
     for (size_t unit = first; unit < end; unit++) {
-        if (record_done(record, unit) || !shard_owns(record->header.shard, unit))
+        if (stored_done(stored, unit) || !shard_owns(stored->header.shard, unit))
             continue;
-        Draft *draft = draft_new(ledger);
-        sample_write(draft, unit, 0, sample_length(record, unit));
-        assert_done(sample_accept(ledger, unit, draft));
+        PendingRows *pending = pending_rows_new(writer);
+        sample_write(pending, unit, 0, sample_length(stored, unit));
+        assert_done(sample_accept(writer, unit, pending));
     }
 }
 
-static inline Ledger *sample_open(const char *path, const Header *header)
+static inline ResultWriter *sample_open(const char *path, const Header *header)
 {
-    Ledger *ledger = ledger_open(path, header, NULL, count_notice, &error);
-    assert_done(ledger);
-    assert_done(ledger_begin(ledger, &(Attempt){.version = "1", .ranks = 4, .threads = 2}, &error));
-    return ledger;
+    ResultWriter *writer = writer_open(path, header, NULL, count_notice, &error);
+    assert_done(writer);
+    assert_done(writer_begin(writer, &(Attempt){.version = "1", .ranks = 4, .threads = 2}, &error));
+    return writer;
 }
 
-static inline void sample_finish(Ledger *ledger)
+static inline void sample_finish(ResultWriter *writer)
 {
-    const Record *record = ledger_record(ledger);
-    sample_compute(ledger, 0, record->header.plan.unit_count);
-    Draft *gathered = record->header.shard.count ? NULL : draft_new(ledger);
+    const StoredJob *stored = writer_stored(writer);
+    sample_compute(writer, 0, stored->header.plan.unit_count);
+    PendingRows *gathered = stored->header.shard.count ? NULL : pending_rows_new(writer);
     for (size_t i = 0; gathered && i < COUNTERS; i++) {
         Count total = 0;
-        for (size_t unit = 0; unit < record->done_count; unit++)
-            total += record->counters[unit * COUNTERS + i];
+        for (size_t unit = 0; unit < stored->done_count; unit++)
+            total += stored->counters[unit * COUNTERS + i];
         Sum sum;
         count_format(total, sum.total);
-        assert_done(draft_sink(gathered)->write(draft_sink(gathered), SUMS, &sum, 1, &error));
+        assert_done(
+            pending_rows_sink(gathered)->write(pending_rows_sink(gathered), SUMS, &sum, 1, &error));
     }
-    assert_done(ledger_finish(ledger, gathered, &error));
+    assert_done(writer_finish(writer, gathered, &error));
 }
 
 static inline void sample_run(const char *path, const Header *header)
 {
-    Ledger *ledger = sample_open(path, header);
-    sample_finish(ledger);
-    ledger_close(ledger);
+    ResultWriter *writer = sample_open(path, header);
+    sample_finish(writer);
+    writer_close(writer);
 }
 
 /* Asserts that the cursor gives exactly the steps of the units [unit, end), and closes it. */
-static inline void assert_steps(Cursor *cursor, const Record *record, size_t unit, size_t end)
+static inline void assert_steps(Cursor *cursor, const StoredJob *stored, size_t unit, size_t end)
 {
     const Step *rows = NULL;
     size_t left = 0;
     for (; unit < end; unit++) {
-        for (int64_t n = 0; n < sample_length(record, unit); n++, left--) {
+        for (int64_t n = 0; n < sample_length(stored, unit); n++, left--) {
             if (!left)
                 assert_done(cursor_next(cursor, (const void **)&rows, &left, &error) && left);
             Step step = sample_step(unit, n);
@@ -175,24 +176,24 @@ static inline void assert_steps(Cursor *cursor, const Record *record, size_t uni
     cursor_close(cursor);
 }
 
-static inline void assert_counters(const Record *record)
+static inline void assert_counters(const StoredJob *stored)
 {
-    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++)
-        for (size_t i = 0; record_done(record, unit) && i < COUNTERS; i++)
-            assert_true(record->counters[unit * COUNTERS + i] == sample_counter(unit, i));
+    for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++)
+        for (size_t i = 0; stored_done(stored, unit) && i < COUNTERS; i++)
+            assert_true(stored->counters[unit * COUNTERS + i] == sample_counter(unit, i));
 }
 
 /* Asserts that a record is complete and holds what sample_finish computes. */
-static inline void assert_sample(const Record *record)
+static inline void assert_sample(const StoredJob *stored)
 {
-    size_t unit_count = record->header.plan.unit_count, count;
-    assert_int_equal(record->done_count, unit_count);
-    assert_counters(record);
-    Cursor *cursor = cursor_open(record, STEPS, &error);
+    size_t unit_count = stored->header.plan.unit_count, count;
+    assert_int_equal(stored->done_count, unit_count);
+    assert_counters(stored);
+    Cursor *cursor = cursor_open(stored, STEPS, &error);
     assert_done(cursor);
-    assert_steps(cursor, record, 0, unit_count);
+    assert_steps(cursor, stored, 0, unit_count);
     const Sum *sums;
-    assert_done(cursor = cursor_open(record, SUMS, &error));
+    assert_done(cursor = cursor_open(stored, SUMS, &error));
     assert_done(cursor_next(cursor, (const void **)&sums, &count, &error));
     assert_int_equal(count, COUNTERS);
     for (size_t i = 0; i < COUNTERS; i++) {
@@ -207,19 +208,19 @@ static inline void assert_sample(const Record *record)
 
 static inline void assert_sample_file(const char *path)
 {
-    Record *record = record_open(path, READ_VERIFY, NULL, &error);
-    assert_done(record);
-    assert_sample(record);
-    record_close(record);
+    StoredJob *stored = stored_open(path, READ_VERIFY, NULL, &error);
+    assert_done(stored);
+    assert_sample(stored);
+    stored_close(stored);
 }
 
 /* How many files in a folder have names that begin and end so. */
 static inline size_t count_files(const char *folder, const char *prefix, const char *suffix)
 {
-    Pool paths = {0};
+    Arena paths = {0};
     assert_done(disk_list(folder, prefix, suffix, &paths, &error));
     size_t count = paths.count;
-    pool_free(&paths);
+    arena_free(&paths);
     return count;
 }
 

@@ -18,22 +18,22 @@ static void write_lock(const char *host, long pid, long started)
 
 static void assert_taken(double patience)
 {
-    Lease *lease = lease_take("a.h5", patience, NULL, NULL, &error);
-    assert_done(lease);
+    Lock *lock = lock_take("a.h5", patience, NULL, NULL, &error);
+    assert_done(lock);
     Holder holder;
-    assert_true(lease_holder("a.h5", &holder) && holder.pid == getpid() && !holder.dead);
-    lease_release(lease);
+    assert_true(lock_holder("a.h5", &holder) && holder.pid == getpid() && !holder.dead);
+    lock_release(lock);
     assert_int_equal(count_files(".", "a", ""), 0);
 }
 
 static void a_heartbeat_turns_a_newcomer_away(void **state)
 {
     (void)state;
-    Lease *lease = lease_take("a.h5", forever, NULL, NULL, &error);
-    assert_done(lease);
-    assert_refused(lease_take("a.h5", forever, NULL, NULL, &error), STATUS_FAILED, "is locked");
-    assert_done(lease_check(lease, &error));
-    lease_release(lease);
+    Lock *lock = lock_take("a.h5", forever, NULL, NULL, &error);
+    assert_done(lock);
+    assert_refused(lock_take("a.h5", forever, NULL, NULL, &error), STATUS_FAILED, "is locked");
+    assert_done(lock_check(lock, &error));
+    lock_release(lock);
     assert_taken(forever);
 }
 
@@ -42,13 +42,13 @@ static void a_killed_holder_is_dead_even_before_it_is_reaped(void **state)
     (void)state;
     pid_t child = fork();
     if (!child) {
-        lease_take("a.h5", forever, NULL, NULL, &error);
+        lock_take("a.h5", forever, NULL, NULL, &error);
         raise(SIGKILL);
     }
     siginfo_t info;
     assert_false(waitid(P_PID, (id_t)child, &info, WEXITED | WNOWAIT));
     Holder holder;
-    assert_true(lease_holder("a.h5", &holder) && holder.pid == child && holder.dead);
+    assert_true(lock_holder("a.h5", &holder) && holder.pid == child && holder.dead);
     assert_int_equal(waitpid(child, NULL, 0), child);
     assert_taken(forever);
 }
@@ -68,10 +68,10 @@ static void a_silent_holder_is_waited_for(void **state)
     write_lock("far.example", 5, 1);
     Holder holder;
     char who[HOLDER_TEXT_SIZE];
-    assert_true(lease_holder("a.h5", &holder) && !holder.dead);
-    assert_string_equal(lease_describe(&holder, who), "process 5 on far.example in Slurm job 41");
+    assert_true(lock_holder("a.h5", &holder) && !holder.dead);
+    assert_string_equal(lock_describe(&holder, who), "process 5 on far.example in Slurm job 41");
     StopFlag stop = true;
-    assert_refused(lease_take("a.h5", forever, &stop, NULL, &error), STATUS_STOPPED, "");
+    assert_refused(lock_take("a.h5", forever, &stop, NULL, &error), STATUS_STOPPED, "");
     double start = clock_seconds();
     assert_taken(0.3);
     assert_true(clock_seconds() - start >= 0.3);
@@ -83,21 +83,21 @@ static void a_silent_holder_is_waited_for(void **state)
 static void a_holder_that_lost_the_lock_learns_so_and_leaves_it(void **state)
 {
     (void)state;
-    Lease *old = lease_take("a.h5", forever, NULL, NULL, &error);
-    Lease *new = lease_take("a.h5", 0, NULL, NULL, &error);
+    Lock *old = lock_take("a.h5", forever, NULL, NULL, &error);
+    Lock *new = lock_take("a.h5", 0, NULL, NULL, &error);
     assert_done(old && new);
-    assert_refused(lease_check(old, &error), STATUS_FAILED, "taken over");
-    lease_release(old);
+    assert_refused(lock_check(old, &error), STATUS_FAILED, "taken over");
+    lock_release(old);
     assert_int_equal(count_files(".", "a", ".lock"), 1);
-    assert_done(lease_check(new, &error));
-    lease_release(new);
+    assert_done(lock_check(new, &error));
+    lock_release(new);
 }
 
 static void a_lock_that_is_a_folder_is_an_error(void **state)
 {
     (void)state;
     assert_false(mkdir("a.h5.lock", 0700));
-    assert_refused(lease_take("a.h5", forever, NULL, NULL, &error), STATUS_FAILED, "a.h5.lock");
+    assert_refused(lock_take("a.h5", forever, NULL, NULL, &error), STATUS_FAILED, "a.h5.lock");
 }
 
 int main(void)

@@ -9,10 +9,10 @@
 
 static const Observer silent = {0};
 
-static void assert_rows(const Record *record, size_t table, int64_t units, int64_t rows_a_unit)
+static void assert_rows(const StoredJob *stored, size_t table, int64_t units, int64_t rows_a_unit)
 {
     Error error;
-    Cursor *cursor = cursor_open(record, table, &error);
+    Cursor *cursor = cursor_open(stored, table, &error);
     assert_non_null(cursor);
     int64_t seen = 0;
     for (size_t count = 1; count;) {
@@ -33,9 +33,9 @@ static void assert_runs(Job *job, const char *path)
         fail_msg("%s", error.message);
     int64_t units = job_integer(job, "count");
     for (int64_t unit = 0; unit < units; unit++)
-        assert_true(result.record->counters[unit] == (Count)(unit * unit));
-    assert_rows(result.record, TOY_LEFT, units, job_integer(job, "rows"));
-    assert_rows(result.record, TOY_RIGHT, units, job_integer(job, "rows"));
+        assert_true(result.stored->counters[unit] == (Count)(unit * unit));
+    assert_rows(result.stored, TOY_LEFT, units, job_integer(job, "rows"));
+    assert_rows(result.stored, TOY_RIGHT, units, job_integer(job, "rows"));
     result_close(&result);
 }
 
@@ -53,10 +53,10 @@ static void assert_fails(Job *job, const char *path, Status status, const char *
 static size_t units_saved(const char *path)
 {
     Error error;
-    Record *record = record_open(path, READ_PARTS, NULL, &error);
-    assert_non_null(record);
-    size_t count = record->done_count;
-    record_close(record);
+    StoredJob *stored = stored_open(path, READ_PARTS, NULL, &error);
+    assert_non_null(stored);
+    size_t count = stored->done_count;
+    stored_close(stored);
     return count;
 }
 
@@ -142,12 +142,12 @@ static void creating_ignores_this_host_and_computes_nothing(void **state)
     assert_false(run_create(*state, "toy.h5", false, NULL, &found, &error));
 }
 
-static Message *next_answer(Crew *crew, MessageQueue *queue)
+static Message *next_answer(ThreadPool *pool, MessageQueue *queue)
 {
     for (;;) {
         Message *message = message_pop(queue);
         if (!message)
-            crew_collect(crew, 1, queue);
+            thread_pool_collect(pool, 1, queue);
         else if (message->type == MESSAGE_DONE || message->type == MESSAGE_FAILED)
             return message;
         free(message);
@@ -160,42 +160,43 @@ static void cancelled_units_are_answered_whether_running_or_waiting(void **state
     Workload workload;
     assert_true(workload_open(&workload, *state, &error));
     toy.endless = 7;
-    Crew *crew = crew_start(&workload, &(Resources){1, 1 << 20}, &error);
+    ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, 1 << 20}, &error);
     for (int64_t unit = 7; unit <= 9; unit++) {
         Assignment assignment = {{.words = {unit}}, -1};
-        crew_post(crew, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
+        thread_pool_post(pool, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
     }
     while (!toy.memory)
         usleep(1000);
-    crew_post(crew, message_new(MESSAGE_CANCEL, 8, NULL, 0));
-    crew_post(crew, message_new(MESSAGE_CANCEL, 7, NULL, 0));
+    thread_pool_post(pool, message_new(MESSAGE_CANCEL, 8, NULL, 0));
+    thread_pool_post(pool, message_new(MESSAGE_CANCEL, 7, NULL, 0));
     MessageQueue queue = STAILQ_HEAD_INITIALIZER(queue);
     for (size_t unit = 7; unit <= 9; unit++) {
-        Message *answer = next_answer(crew, &queue);
+        Message *answer = next_answer(pool, &queue);
         assert_int_equal(answer->unit, unit);
         assert_int_equal(answer->type, unit == 9 ? MESSAGE_DONE : MESSAGE_FAILED);
         free(answer);
     }
-    crew_end(crew);
+    thread_pool_end(pool);
     workload_close(&workload);
 }
 
-static void a_crew_that_is_not_heard_holds_back_its_rows(void **state)
+static void a_pool_that_is_not_heard_holds_back_its_rows(void **state)
 {
     Error error;
     Workload workload;
     toy_set(*state, "rows", "1000000"); /* 32 MB */
     assert_true(workload_open(&workload, *state, &error));
-    Crew *crew = crew_start(&workload, &(Resources){1, 1 << 20}, &error);
-    crew_post(crew, message_new(MESSAGE_ASSIGN, 0, &(Assignment){.avoid = -1}, sizeof(Assignment)));
+    ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, 1 << 20}, &error);
+    thread_pool_post(
+        pool, message_new(MESSAGE_ASSIGN, 0, &(Assignment){.avoid = -1}, sizeof(Assignment)));
     usleep(200000);
     MessageQueue queue = STAILQ_HEAD_INITIALIZER(queue);
-    crew_collect(crew, 0, &queue);
+    thread_pool_collect(pool, 0, &queue);
     size_t bytes = 0;
     for (Message *message; (message = message_pop(&queue)); free(message))
         bytes += message->size;
     assert_in_range(bytes, 0, 3 << 20);
-    crew_end(crew);
+    thread_pool_end(pool);
     workload_close(&workload);
 }
 
@@ -234,7 +235,7 @@ int main(void)
         TOY_TEST(refusals_write_nothing),
         TOY_TEST(creating_ignores_this_host_and_computes_nothing),
         TOY_TEST(cancelled_units_are_answered_whether_running_or_waiting),
-        TOY_TEST(a_crew_that_is_not_heard_holds_back_its_rows),
+        TOY_TEST(a_pool_that_is_not_heard_holds_back_its_rows),
         TOY_TEST(an_estimate_times_a_sample_of_the_shard),
         TOY_TEST(an_estimate_waits_for_one_unit_that_outlasts_its_budget),
     };

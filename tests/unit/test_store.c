@@ -11,34 +11,34 @@ static void a_file_gives_back_its_job_and_outcomes(void **state)
     Header header = sample_header(6, 2);
     sample_run("a.h5", &header);
     assert_int_equal(count_files(".", "a", ""), 1);
-    Record *record = record_open("a.h5", READ_FILE, NULL, &error);
-    assert_done(record);
-    assert_sample(record);
-    assert_done(header_expect(&record->header, sample_tables, 2, &header.counters, &error));
-    assert_refused(header_expect(&record->header, sample_tables, 1, &header.counters, &error),
+    StoredJob *stored = stored_open("a.h5", READ_FILE, NULL, &error);
+    assert_done(stored);
+    assert_sample(stored);
+    assert_done(header_expect(&stored->header, sample_tables, 2, &header.counters, &error));
+    assert_refused(header_expect(&stored->header, sample_tables, 1, &header.counters, &error),
                    STATUS_USAGE, "tables");
-    assert_string_equal(record->header.kind, "sample");
-    assert_string_equal(record->header.plan.scheme->name, "sample-1");
-    assert_memory_equal(record->header.plan.units, header.plan.units, 6 * sizeof(Unit));
-    assert_int_equal(record->header.attribute_count, LENGTH_OF(sample_keys));
+    assert_string_equal(stored->header.kind, "sample");
+    assert_string_equal(stored->header.plan.scheme->name, "sample-1");
+    assert_memory_equal(stored->header.plan.units, header.plan.units, 6 * sizeof(Unit));
+    assert_int_equal(stored->header.attribute_count, LENGTH_OF(sample_keys));
     for (size_t i = 0; i < LENGTH_OF(sample_keys); i++) {
-        const Attribute *key = &record->header.attributes[i];
+        const Attribute *key = &stored->header.attributes[i];
         assert_string_equal(key->name, sample_keys[i].name);
         assert_string_equal(key->text, sample_keys[i].text);
         assert_true(key->integer == sample_keys[i].integer);
         assert_true(key->identity == sample_keys[i].identity);
     }
-    const Outcome *outcome = &record->outcomes[5];
+    const Outcome *outcome = &stored->outcomes[5];
     assert_true(outcome->seconds == 0.5 && outcome->rank == 3 && outcome->attempt == 0);
     assert_string_equal(outcome->kernel, "plain");
-    assert_true(record->attempt_count == 1 && record->attempts[0].ranks == 4);
-    assert_steps(cursor_open_unit(record, STEPS, 3), record, 3, 4);
+    assert_true(stored->attempt_count == 1 && stored->attempts[0].ranks == 4);
+    assert_steps(cursor_open_unit(stored, STEPS, 3), stored, 3, 4);
 
     RowsChecksum *again = rows_checksum_new(sample_tables, 2);
     Step steps[] = {sample_step(5, 0), sample_step(5, 1)};
     rows_checksum_sink(again)->write(rows_checksum_sink(again), STEPS, steps, 2, &error);
     assert_int_equal(rows_checksum_end(again), outcome->rows_checksum);
-    record_close(record);
+    stored_close(stored);
     plan_free(&header.plan);
 }
 
@@ -50,29 +50,30 @@ static void a_key_may_be_a_megabyte_long(void **state)
     header.attributes = &(Attribute){"start", list, .identity = true};
     header.attribute_count = 1;
     sample_run("a.h5", &header);
-    Record *record = record_open("a.h5", READ_FILE, NULL, &error);
-    assert_done(record);
-    assert_string_equal(header_attribute(&record->header, "start")->text, list);
-    record_close(record);
+    StoredJob *stored = stored_open("a.h5", READ_FILE, NULL, &error);
+    assert_done(stored);
+    assert_string_equal(header_attribute(&stored->header, "start")->text, list);
+    stored_close(stored);
     plan_free(&header.plan);
     free(list);
 }
 
 /* Two copies of a unit and one of another write by turns, across a checkpoint. */
-static void compute_interleaved(Ledger *ledger)
+static void compute_interleaved(ResultWriter *writer)
 {
-    Draft *loser = draft_new(ledger), *winner = draft_new(ledger), *other = draft_new(ledger);
-    int64_t length = sample_length(ledger_record(ledger), 1);
+    PendingRows *loser = pending_rows_new(writer), *winner = pending_rows_new(writer),
+                *other = pending_rows_new(writer);
+    int64_t length = sample_length(writer_stored(writer), 1);
     for (int64_t part = 0; part < 4; part++) {
         sample_write(loser, 9, part * length / 4, (part + 1) * length / 4);
         sample_write(winner, 1, part * length / 4, (part + 1) * length / 4);
         sample_write(other, 2, part * length / 2, (part + 1) * length / 2);
-        sample_compute(ledger, 3 + (size_t)part, 4 + (size_t)part);
-        assert_done(ledger_checkpoint(ledger, &error) && ledger_compact(ledger, &error));
+        sample_compute(writer, 3 + (size_t)part, 4 + (size_t)part);
+        assert_done(writer_checkpoint(writer, &error) && writer_compact(writer, &error));
     }
-    assert_done(sample_accept(ledger, 2, other));
-    draft_drop(loser);
-    assert_done(sample_accept(ledger, 1, winner));
+    assert_done(sample_accept(writer, 2, other));
+    pending_rows_drop(loser);
+    assert_done(sample_accept(writer, 1, winner));
 }
 
 static void long_tables_come_back_in_unit_order_with_or_without_a_file(void **state)
@@ -81,11 +82,11 @@ static void long_tables_come_back_in_unit_order_with_or_without_a_file(void **st
     Header header = sample_header(8, 12000);
     const char *paths[] = {NULL, "a.h5"};
     for (size_t i = 0; i < LENGTH_OF(paths); i++) {
-        Ledger *ledger = sample_open(paths[i], &header);
-        compute_interleaved(ledger);
-        sample_finish(ledger);
-        assert_sample(ledger_record(ledger));
-        ledger_close(ledger);
+        ResultWriter *writer = sample_open(paths[i], &header);
+        compute_interleaved(writer);
+        sample_finish(writer);
+        assert_sample(writer_stored(writer));
+        writer_close(writer);
         assert_int_equal(count_files(".", "a", ""), i);
     }
     assert_sample_file("a.h5");
@@ -96,28 +97,28 @@ static void a_resume_keeps_what_was_checkpointed_and_the_digest(void **state)
 {
     (void)state;
     Header header = sample_header(40, 3);
-    Ledger *ledger = sample_open("whole.h5", &header);
-    sample_finish(ledger);
+    ResultWriter *writer = sample_open("whole.h5", &header);
+    sample_finish(writer);
     for (size_t kept = 0; kept < 40; kept += 8) {
-        Ledger *attempt = sample_open("a.h5", &header);
-        assert_int_equal(ledger_record(attempt)->done_count, kept);
+        ResultWriter *attempt = sample_open("a.h5", &header);
+        assert_int_equal(writer_stored(attempt)->done_count, kept);
         sample_compute(attempt, 32 - kept, 40 - kept);
-        assert_done(ledger_checkpoint(attempt, &error));
+        assert_done(writer_checkpoint(attempt, &error));
         sample_compute(attempt, 0, 1);
-        ledger_close(attempt);
+        writer_close(attempt);
     }
-    Record *record = record_open("a.h5", READ_PARTS, NULL, &error);
-    assert_true(record->state == STATE_PARTIAL && record->done_count == 40);
-    assert_refused(cursor_open(record, STEPS, &error), STATUS_USAGE, "not finished");
-    record_close(record);
+    StoredJob *stored = stored_open("a.h5", READ_PARTS, NULL, &error);
+    assert_true(stored->state == STATE_PARTIAL && stored->done_count == 40);
+    assert_refused(cursor_open(stored, STEPS, &error), STATUS_USAGE, "not finished");
+    stored_close(stored);
     sample_run("a.h5", &header);
-    assert_done(record = record_open("a.h5", READ_VERIFY, NULL, &error));
-    assert_string_equal(record->digest, ledger_record(ledger)->digest);
-    assert_int_equal(record->attempt_count, 6);
+    assert_done(stored = stored_open("a.h5", READ_VERIFY, NULL, &error));
+    assert_string_equal(stored->digest, writer_stored(writer)->digest);
+    assert_int_equal(stored->attempt_count, 6);
     for (size_t unit = 0; unit < 40; unit++)
-        assert_int_equal(record->outcomes[unit].attempt, 4 - unit / 8);
-    record_close(record);
-    ledger_close(ledger);
+        assert_int_equal(stored->outcomes[unit].attempt, 4 - unit / 8);
+    stored_close(stored);
+    writer_close(writer);
     plan_free(&header.plan);
 }
 
@@ -125,17 +126,17 @@ static void a_second_result_counts_once_and_must_agree(void **state)
 {
     (void)state;
     Header header = sample_header(2, 1);
-    Ledger *ledger = sample_open(NULL, &header);
-    sample_compute(ledger, 0, 2);
-    assert_done(sample_accept(ledger, 0, NULL));
-    assert_int_equal(ledger_record(ledger)->done_count, 2);
-    assert_refused(sample_accept(ledger, 1, NULL), STATUS_MISMATCH, "unit 1");
+    ResultWriter *writer = sample_open(NULL, &header);
+    sample_compute(writer, 0, 2);
+    assert_done(sample_accept(writer, 0, NULL));
+    assert_int_equal(writer_stored(writer)->done_count, 2);
+    assert_refused(sample_accept(writer, 1, NULL), STATUS_MISMATCH, "unit 1");
     Finished wrong = {0, (Count[COUNTERS]){1}, 0, 0, "odd"};
-    assert_refused(ledger_accept(ledger, &wrong, NULL, &error), STATUS_MISMATCH, "plain and odd");
-    assert_refused(sample_accept(ledger, 2, NULL), STATUS_FAILED, "no unit of this job");
-    sample_finish(ledger);
-    assert_sample(ledger_record(ledger));
-    ledger_close(ledger);
+    assert_refused(writer_accept(writer, &wrong, NULL, &error), STATUS_MISMATCH, "plain and odd");
+    assert_refused(sample_accept(writer, 2, NULL), STATUS_FAILED, "no unit of this job");
+    sample_finish(writer);
+    assert_sample(writer_stored(writer));
+    writer_close(writer);
     plan_free(&header.plan);
 }
 
@@ -143,23 +144,23 @@ static void two_writers_are_harmless(void **state)
 {
     (void)state;
     Header header = sample_header(12, 2);
-    Ledger *old = sample_open("a.h5", &header);
+    ResultWriter *old = sample_open("a.h5", &header);
     sample_compute(old, 0, 2);
-    assert_done(ledger_checkpoint(old, &error));
+    assert_done(writer_checkpoint(old, &error));
     assert_false(unlink("a.h5.lock"));
-    Ledger *new = sample_open("a.h5", &header);
+    ResultWriter *new = sample_open("a.h5", &header);
     sample_compute(old, 2, 8);
-    assert_refused(ledger_checkpoint(old, &error), STATUS_FAILED, "taken over");
+    assert_refused(writer_checkpoint(old, &error), STATUS_FAILED, "taken over");
     assert_false(unlink("a.h5.lock")); /* so that neither notices the other */
     sample_compute(new, 5, 11);
-    assert_done(ledger_checkpoint(new, &error) && ledger_compact(new, &error));
-    assert_done(ledger_checkpoint(old, &error) && ledger_compact(old, &error));
-    ledger_close(old);
-    ledger_close(new);
-    Ledger *last = sample_open("a.h5", &header);
-    assert_int_equal(ledger_record(last)->done_count, 11);
+    assert_done(writer_checkpoint(new, &error) && writer_compact(new, &error));
+    assert_done(writer_checkpoint(old, &error) && writer_compact(old, &error));
+    writer_close(old);
+    writer_close(new);
+    ResultWriter *last = sample_open("a.h5", &header);
+    assert_int_equal(writer_stored(last)->done_count, 11);
     sample_finish(last);
-    ledger_close(last);
+    writer_close(last);
     assert_sample_file("a.h5");
     plan_free(&header.plan);
 }
@@ -168,22 +169,22 @@ static void parts_that_disagree_are_a_mismatch(void **state)
 {
     (void)state;
     Header header = sample_header(2, 1);
-    Ledger *right = sample_open("a.h5", &header);
+    ResultWriter *right = sample_open("a.h5", &header);
     assert_false(unlink("a.h5.lock"));
-    Ledger *wrong = sample_open("a.h5", &header);
+    ResultWriter *wrong = sample_open("a.h5", &header);
     sample_compute(right, 1, 2);
-    assert_done(sample_accept(wrong, 1, NULL) && ledger_checkpoint(wrong, &error));
-    ledger_close(wrong);
-    assert_done(ledger_checkpoint(right, &error));
-    ledger_close(right);
-    assert_refused(ledger_open("a.h5", &header, NULL, NULL, &error), STATUS_MISMATCH, "unit 1");
+    assert_done(sample_accept(wrong, 1, NULL) && writer_checkpoint(wrong, &error));
+    writer_close(wrong);
+    assert_done(writer_checkpoint(right, &error));
+    writer_close(right);
+    assert_refused(writer_open("a.h5", &header, NULL, NULL, &error), STATUS_MISMATCH, "unit 1");
     plan_free(&header.plan);
 }
 
 /* The size of the parts that are not in `seen`, which then lists them all. */
-static size_t new_part_bytes(Pool *seen)
+static size_t new_part_bytes(Arena *seen)
 {
-    Pool now = {0};
+    Arena now = {0};
     size_t bytes = 0;
     assert_done(disk_list("a.h5.parts", "", ".h5", &now, &error));
     for (size_t i = 0; i < now.count; i++) {
@@ -194,7 +195,7 @@ static size_t new_part_bytes(Pool *seen)
         assert_false(stat(now.blocks[i], &info));
         bytes += old ? 0 : (size_t)info.st_size;
     }
-    pool_free(seen);
+    arena_free(seen);
     *seen = now;
     return bytes;
 }
@@ -204,27 +205,27 @@ static void parts_stay_few_and_cheap_over_100000_units(void **state)
     (void)state;
     enum { UNITS = 100000 };
     Header header = sample_header(UNITS, 0);
-    Ledger *ledger = sample_open("a.h5", &header);
+    ResultWriter *writer = sample_open("a.h5", &header);
     Random random = {1};
-    Pool seen = {0};
+    Arena seen = {0};
     size_t checkpoints = 0, written = 0, rewritten = 0;
     for (size_t done = 0; done < UNITS; checkpoints++) {
         size_t end = done + 1 + random_below(&random, 1 << random_below(&random, 14));
-        sample_compute(ledger, done, end < UNITS ? end : UNITS);
-        done = ledger_record(ledger)->done_count;
-        assert_done(ledger_checkpoint(ledger, &error));
+        sample_compute(writer, done, end < UNITS ? end : UNITS);
+        done = writer_stored(writer)->done_count;
+        assert_done(writer_checkpoint(writer, &error));
         written += new_part_bytes(&seen);
-        assert_done(ledger_compact(ledger, &error));
+        assert_done(writer_compact(writer, &error));
         rewritten += new_part_bytes(&seen);
         assert_true(seen.count <= log2((double)done) + 2);
     }
     assert_true(checkpoints > 100 && rewritten <= written * log2((double)checkpoints));
-    pool_free(&seen);
-    ledger_close(ledger);
-    ledger = sample_open("a.h5", &header);
-    assert_int_equal(ledger_record(ledger)->done_count, UNITS);
-    assert_counters(ledger_record(ledger));
-    ledger_close(ledger);
+    arena_free(&seen);
+    writer_close(writer);
+    writer = sample_open("a.h5", &header);
+    assert_int_equal(writer_stored(writer)->done_count, UNITS);
+    assert_counters(writer_stored(writer));
+    writer_close(writer);
     plan_free(&header.plan);
 }
 
@@ -239,13 +240,13 @@ static void shards_merge_in_any_order_even_empty_ones(void **state)
             header.shard = (Shard){shards[i][0] - '0', LENGTH_OF(shards)};
             sample_run(shards[i], &header);
         }
-        Ledger *ledger = ledger_merge("all.h5", shards, LENGTH_OF(shards), NULL, &error);
-        assert_done(ledger);
-        const Record *record = ledger_record(ledger);
-        assert_true(record->done_count == unit_count && record->attempt_count == 5);
-        assert_int_equal(record->outcomes[2].attempt, 3);
-        sample_finish(ledger);
-        ledger_close(ledger);
+        ResultWriter *writer = writer_merge("all.h5", shards, LENGTH_OF(shards), NULL, &error);
+        assert_done(writer);
+        const StoredJob *stored = writer_stored(writer);
+        assert_true(stored->done_count == unit_count && stored->attempt_count == 5);
+        assert_int_equal(stored->outcomes[2].attempt, 3);
+        sample_finish(writer);
+        writer_close(writer);
         assert_sample_file("all.h5");
         assert_false(unlink("all.h5"));
         plan_free(&header.plan);
@@ -256,7 +257,7 @@ static void a_symbolic_link_is_written_through(void **state)
 {
     (void)state;
     Header header = sample_header(2, 1);
-    ledger_close(sample_open("a.h5", &header));
+    writer_close(sample_open("a.h5", &header));
     assert_false(symlink("a.h5", "link.h5"));
     sample_run("link.h5", &header);
     assert_sample_file("a.h5");

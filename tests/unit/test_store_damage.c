@@ -47,21 +47,21 @@ static void image_write_damaged(const Image *image, const char *path, Random *ra
 /* Whether the result reads without an error, as a command that prints it would read it. */
 static bool reads_right(const char *path)
 {
-    Record *record = record_open(path, READ_FILE, NULL, &error);
-    bool readable = record;
+    StoredJob *stored = stored_open(path, READ_FILE, NULL, &error);
+    bool readable = stored;
     for (size_t table = 0; readable && table < LENGTH_OF(sample_tables); table++) {
-        Cursor *cursor = cursor_open(record, table, &error);
+        Cursor *cursor = cursor_open(stored, table, &error);
         readable = cursor;
         cursor_close(cursor);
     }
     if (readable) {
-        assert_sample(record);
-        assert_string_equal(header_attribute(&record->header, "size")->text, "-7");
+        assert_sample(stored);
+        assert_string_equal(header_attribute(&stored->header, "size")->text, "-7");
     } else {
         assert_non_null(strstr(error.message, path));
-        assert_int_equal(error.status, record_is_hdf5(path) ? STATUS_FAILED : STATUS_USAGE);
+        assert_int_equal(error.status, stored_is_hdf5(path) ? STATUS_FAILED : STATUS_USAGE);
     }
-    record_close(record);
+    stored_close(stored);
     return readable;
 }
 
@@ -92,13 +92,13 @@ static void a_damaged_result_is_refused_or_still_right(void **state)
 }
 
 /* Leaves a.h5 with one part, which holds every unit, and returns the part's path. */
-static const char *make_one_part(const Header *header, Pool *paths)
+static const char *make_one_part(const Header *header, Arena *paths)
 {
-    Ledger *ledger = sample_open("a.h5", header);
+    ResultWriter *writer = sample_open("a.h5", header);
     assert_done(disk_list("a.h5.parts", "", ".h5", paths, &error));
-    sample_compute(ledger, 0, UNITS);
-    assert_done(ledger_checkpoint(ledger, &error));
-    ledger_close(ledger);
+    sample_compute(writer, 0, UNITS);
+    assert_done(writer_checkpoint(writer, &error));
+    writer_close(writer);
     assert_false(unlink(paths->blocks[0]));
     assert_done(disk_list("a.h5.parts", "", ".h5", paths, &error));
     assert_int_equal(paths->count, 2);
@@ -109,7 +109,7 @@ static void a_damaged_part_is_dropped_whole_or_still_right(void **state)
 {
     (void)state;
     Header header = sample_header(UNITS, 100);
-    Pool paths = {0};
+    Arena paths = {0};
     const char *part = make_one_part(&header, &paths);
     Image image = image_read(part);
     Random random = {3};
@@ -117,25 +117,25 @@ static void a_damaged_part_is_dropped_whole_or_still_right(void **state)
     for (long i = 0; i < cases; i++) {
         image_write_damaged(&image, part, &random);
         size_t notices_before = notice_count;
-        Ledger *ledger = ledger_open("a.h5", &header, NULL, count_notice, &error);
-        assert_done(ledger);
-        const Record *record = ledger_record(ledger);
-        assert_int_equal(record->done_count, notice_count > notices_before ? 0 : UNITS);
-        assert_counters(record);
-        for (size_t unit = 0; unit < record->done_count; unit++)
-            assert_steps(cursor_open_unit(record, STEPS, unit), record, unit, unit + 1);
-        ledger_close(ledger);
+        ResultWriter *writer = writer_open("a.h5", &header, NULL, count_notice, &error);
+        assert_done(writer);
+        const StoredJob *stored = writer_stored(writer);
+        assert_int_equal(stored->done_count, notice_count > notices_before ? 0 : UNITS);
+        assert_counters(stored);
+        for (size_t unit = 0; unit < stored->done_count; unit++)
+            assert_steps(cursor_open_unit(stored, STEPS, unit), stored, unit, unit + 1);
+        writer_close(writer);
     }
     assert_true((long)notice_count > cases / 2);
 
     image_write_damaged(&image, part, &random);
     assert_false(truncate(part, 100));
-    assert_refused(record_open("a.h5", READ_VERIFY, NULL, &error), STATUS_FAILED, part);
+    assert_refused(stored_open("a.h5", READ_VERIFY, NULL, &error), STATUS_FAILED, part);
     sample_run("a.h5", &header);
     assert_sample_file("a.h5");
     assert_int_equal(count_files(".", "a", ""), 1);
     free(image.bytes);
-    pool_free(&paths);
+    arena_free(&paths);
     plan_free(&header.plan);
 }
 

@@ -2,21 +2,21 @@
 #include "cli/load.h"
 #include "cli/output/output.h"
 
-static bool export_record(const Record *record, const Arguments *arguments, Error *error)
+static bool export_stored(const StoredJob *stored, const Arguments *arguments, Error *error)
 {
-    if (!kind_find(record->header.kind, error))
-        return output_plain(arguments, record, error);
-    Job *job = load_stored(record, arguments, error);
-    bool done = job && output_result(job, record, error);
+    if (!kind_find(stored->header.kind, error))
+        return output_plain(arguments, stored, error);
+    Job *job = load_with_flags(stored, arguments, error);
+    bool done = job && output_result(job, stored, error);
     job_free(job);
     return done;
 }
 
 static bool export_run(const Arguments *arguments, Error *error)
 {
-    Record *record = record_open(arguments->operands[0], READ_FILE, cli_notice, error);
-    bool done = record && export_record(record, arguments, error);
-    record_close(record);
+    StoredJob *stored = stored_open(arguments->operands[0], READ_FILE, cli_notice, error);
+    bool done = stored && export_stored(stored, arguments, error);
+    stored_close(stored);
     return done;
 }
 

@@ -7,16 +7,16 @@ static bool merge_run(const Arguments *arguments, Error *error)
     const char *path = arguments->output;
     if (!path)
         return error_set(error, STATUS_USAGE, "merge needs -o FILE.h5, the result to write");
-    Ledger *ledger =
-        ledger_merge(path, arguments->operands, arguments->operand_count, cli_notice, error);
-    if (!ledger)
+    ResultWriter *writer =
+        writer_merge(path, arguments->operands, arguments->operand_count, cli_notice, error);
+    if (!writer)
         return false;
-    const Record *record = ledger_record(ledger);
-    bool done = record->state == STATE_COMPLETE || run_finish(ledger, error);
+    const StoredJob *stored = writer_stored(writer);
+    bool done = stored->state == STATE_COMPLETE || run_finish(writer, error);
     if (done)
         cli_note("%s is complete; 'gamecensus export' prints it", path);
-    done = done && run_verdict(record, error);
-    ledger_close(ledger);
+    done = done && run_verdict(stored, error);
+    writer_close(writer);
     return done;
 }
 

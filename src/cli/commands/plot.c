@@ -33,9 +33,9 @@ static bool check_picture(const char *path, Error *error)
  * default is not the one that is printed by default. */
 static Job *load_choice(const char *path, const Pairs *flags, Error *error)
 {
-    Record *record = record_open(path, READ_FILE, cli_notice, error);
-    Job *job = record ? load_record(record, error) : NULL;
-    record_close(record);
+    StoredJob *stored = stored_open(path, READ_FILE, cli_notice, error);
+    Job *job = stored ? load_stored(stored, error) : NULL;
+    stored_close(stored);
     if (job && job_leaves_table(job, pairs_find(flags, "table")))
         job_forget_table(job);
     for (size_t i = 0; job && i < flags->count; i++)

@@ -8,13 +8,13 @@
 #include "cli/progress.h"
 #include "run/run.h"
 
-static bool print(const Job *job, const Record *record, Error *error)
+static bool print(const Job *job, const StoredJob *stored, Error *error)
 {
-    if (record->state == STATE_COMPLETE)
-        return output_result(job, record, error) && run_verdict(record, error);
+    if (stored->state == STATE_COMPLETE)
+        return output_result(job, stored, error) && run_verdict(stored, error);
     if (!job_boolean(job, "quiet"))
         cli_note("%s holds shard %s; 'gamecensus merge' joins the shards into the result",
-                 record->path, job_text(job, "shard"));
+                 stored->path, job_text(job, "shard"));
     return true;
 }
 
@@ -25,7 +25,7 @@ bool run_and_print(Job *job, const char *output, Error *error)
     Meter meter;
     Observer observer = progress_observer(&meter, job);
     Result result = {0};
-    bool ok = run_job(job, output, &observer, &result, error) && print(job, result.record, error);
+    bool ok = run_job(job, output, &observer, &result, error) && print(job, result.stored, error);
     result_close(&result);
     return ok;
 }

@@ -42,15 +42,15 @@ typedef struct {
     double done, left, largest_left, seconds;
 } Work;
 
-static Work weigh(const Record *record)
+static Work weigh(const StoredJob *stored)
 {
     Work work = {0};
-    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++) {
-        double cost = record->header.plan.units[unit].cost;
-        if (record_done(record, unit)) {
+    for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++) {
+        double cost = stored->header.plan.units[unit].cost;
+        if (stored_done(stored, unit)) {
             work.done += cost;
-            work.seconds += record->outcomes[unit].seconds;
-        } else if (shard_owns(record->header.shard, unit)) {
+            work.seconds += stored->outcomes[unit].seconds;
+        } else if (shard_owns(stored->header.shard, unit)) {
             work.left += cost;
             work.largest_left = fmax(work.largest_left, cost);
         }
@@ -59,17 +59,17 @@ static Work weigh(const Record *record)
 }
 
 /* The time left is that at the pace so far, on the cores of the latest attempt. */
-static void describe_work(const Record *record, StatusRow *row)
+static void describe_work(const StoredJob *stored, StatusRow *row)
 {
-    Work work = weigh(record);
+    Work work = weigh(stored);
     /* Never 100 too early. */
     double percent = work.left > 0 ? fmin(99.9, 100 * work.done / (work.done + work.left)) : 100;
     snprintf(row->percent_done, sizeof row->percent_done, "%.1f", percent);
     snprintf(row->core_hours, sizeof row->core_hours, "%.4f", work.seconds / 3600);
     if (work.left <= 0) {
         format_duration(0, row->time_left);
-    } else if (record->done_count) {
-        const Attempt *last = &record->attempts[record->attempt_count - 1];
+    } else if (stored->done_count) {
+        const Attempt *last = &stored->attempts[stored->attempt_count - 1];
         double cores = fmax(1, (double)last->ranks * (double)last->threads);
         format_duration(fmax(work.left / cores, work.largest_left) * work.seconds / work.done,
                         row->time_left);
@@ -83,36 +83,36 @@ static void describe_lock(const char *path, StatusRow *row)
     Holder holder;
     char who[HOLDER_TEXT_SIZE];
     Quantity silence;
-    if (!lease_holder(path, &holder))
+    if (!lock_holder(path, &holder))
         snprintf(row->lock, sizeof row->lock, "none");
     else if (holder.dead)
-        snprintf(row->lock, sizeof row->lock, "%s (ended)", lease_describe(&holder, who));
-    else if (holder.silence > LEASE_SILENCE_SECONDS)
-        snprintf(row->lock, sizeof row->lock, "%s (silent for %s)", lease_describe(&holder, who),
+        snprintf(row->lock, sizeof row->lock, "%s (ended)", lock_describe(&holder, who));
+    else if (holder.silence > LOCK_SILENCE_SECONDS)
+        snprintf(row->lock, sizeof row->lock, "%s (silent for %s)", lock_describe(&holder, who),
                  format_duration(holder.silence, silence));
     else
-        lease_describe(&holder, row->lock);
+        lock_describe(&holder, row->lock);
 }
 
 static bool describe(const char *path, StatusRow *row, Error *error)
 {
-    Record *record = record_open(path, READ_PARTS, cli_notice, error);
-    if (!record)
+    StoredJob *stored = stored_open(path, READ_PARTS, cli_notice, error);
+    if (!stored)
         return false;
-    Shard shard = record->header.shard;
+    Shard shard = stored->header.shard;
     snprintf(row->file, sizeof row->file, "%s", path);
-    snprintf(row->kind, sizeof row->kind, "%s", record->header.kind);
-    snprintf(row->state, sizeof row->state, "%s", state_name(record->state));
+    snprintf(row->kind, sizeof row->kind, "%s", stored->header.kind);
+    snprintf(row->state, sizeof row->state, "%s", state_name(stored->state));
     snprintf(row->shard, sizeof row->shard, "%" PRId64 "/%" PRId64, shard.index,
              shard.count ? shard.count : 1);
-    row->units_done = (int64_t)record->done_count;
-    row->units = (int64_t)record->wanted_count;
-    row->attempts = (int64_t)record->attempt_count;
+    row->units_done = (int64_t)stored->done_count;
+    row->units = (int64_t)stored->wanted_count;
+    row->attempts = (int64_t)stored->attempt_count;
     snprintf(row->last_start, sizeof row->last_start, "%s",
-             row->attempts ? record->attempts[row->attempts - 1].time : "never");
-    describe_work(record, row);
+             row->attempts ? stored->attempts[row->attempts - 1].time : "never");
+    describe_work(stored, row);
     describe_lock(path, row);
-    record_close(record);
+    stored_close(stored);
     return true;
 }
 

@@ -25,10 +25,10 @@ char *verify_normalise_percent(const char *text, Error *error)
     return NULL;
 }
 
-static bool report_check(const Record *check, const char *path, Error *error)
+static bool report_check(const StoredJob *check, const char *path, Error *error)
 {
     CheckSummary found;
-    if (!check_summarise(check, &found, error))
+    if (!recompute_summarise(check, &found, error))
         return false;
     const CheckRow *first = &found.first_difference;
     if (found.differing)
@@ -46,7 +46,7 @@ static bool report_check(const Record *check, const char *path, Error *error)
     return true;
 }
 
-static bool verify_sample(const Arguments *arguments, const Job *job, const Record *record,
+static bool verify_sample(const Arguments *arguments, const Job *job, const StoredJob *stored,
                           Error *error)
 {
     Meter meter;
@@ -62,52 +62,53 @@ static bool verify_sample(const Arguments *arguments, const Job *job, const Reco
         return false;
     fflush(stdout); /* this may take hours */
     Result result = {0};
-    bool ok = check_run(job, record, &request, &result, error) &&
-              report_check(result.record, record->path, error);
+    bool ok = recompute_sample(job, stored, &request, &result, error) &&
+              report_check(result.stored, stored->path, error);
     result_close(&result);
     return ok;
 }
 
-static bool verify_results(const Record *record, Error *error)
+static bool verify_results(const StoredJob *stored, Error *error)
 {
     Workload workload;
-    bool ok = stored_workload(record, &workload, error) && audit_results(&workload, record, error);
+    bool ok = workload_from_file(stored, &workload, error) &&
+              regather_and_compare(&workload, stored, error);
     workload_close(&workload);
     if (ok)
-        printf("results: the units add up to them (digest %s)\n", record->digest);
+        printf("results: the units add up to them (digest %s)\n", stored->digest);
     return ok;
 }
 
-static bool verify_job(const Arguments *arguments, const Record *record, Error *error)
+static bool verify_job(const Arguments *arguments, const StoredJob *stored, Error *error)
 {
-    Job *job = load_stored(record, arguments, error);
+    Job *job = load_with_flags(stored, arguments, error);
     if (!job)
         return false;
     const char *against = option_text(arguments, "against");
     /* The verdict is last, since a finding is what one most wants checked by the others. */
-    bool ok = (record->state != STATE_COMPLETE || verify_results(record, error)) &&
-              (!against || output_against(job, record, against, error)) &&
-              (!option_text(arguments, "sample") || verify_sample(arguments, job, record, error)) &&
-              run_verdict(record, error);
+    bool ok = (stored->state != STATE_COMPLETE || verify_results(stored, error)) &&
+              (!against || output_against(job, stored, against, error)) &&
+              (!option_text(arguments, "sample") || verify_sample(arguments, job, stored, error)) &&
+              run_verdict(stored, error);
     job_free(job);
     return ok;
 }
 
-static bool verify_record(const Arguments *arguments, const Record *record, Error *error)
+static bool verify_stored(const Arguments *arguments, const StoredJob *stored, Error *error)
 {
-    bool is_check = strcmp(record->header.kind, CHECK_KIND) == 0;
+    bool is_check = strcmp(stored->header.kind, CHECK_KIND) == 0;
     if (is_check && (arguments->options.count || arguments->keys.count))
         return error_set(error, STATUS_USAGE, "%s is itself a check; name the file that it checked",
-                         record->path);
-    if (record->state == STATE_PARTIAL)
+                         stored->path);
+    if (stored->state == STATE_PARTIAL)
         return error_set(error, STATUS_USAGE,
                          "%s is not finished (%zu of %zu units); finish it first by repeating the "
                          "command that began it",
-                         record->path, record->done_count, record->wanted_count);
-    printf("structure: sound, with the right checksums for %zu %s\n", record->done_count,
-           record->done_count == 1 ? "unit" : "units");
-    return is_check ? report_check(record, record->path, error)
-                    : verify_job(arguments, record, error);
+                         stored->path, stored->done_count, stored->wanted_count);
+    printf("structure: sound, with the right checksums for %zu %s\n", stored->done_count,
+           stored->done_count == 1 ? "unit" : "units");
+    return is_check ? report_check(stored, stored->path, error)
+                    : verify_job(arguments, stored, error);
 }
 
 static bool verify(const Arguments *arguments, Error *error)
@@ -119,9 +120,9 @@ static bool verify(const Arguments *arguments, Error *error)
                                                                  : NULL;
     if (stray && !option_text(arguments, "sample"))
         return error_set(error, STATUS_USAGE, "%s needs --sample PERCENT", stray);
-    Record *record = record_open(arguments->operands[0], READ_VERIFY, NULL, error);
-    bool ok = record && verify_record(arguments, record, error);
-    record_close(record);
+    StoredJob *stored = stored_open(arguments->operands[0], READ_VERIFY, NULL, error);
+    bool ok = stored && verify_stored(arguments, stored, error);
+    stored_close(stored);
     return ok;
 }
 

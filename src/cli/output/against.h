@@ -5,8 +5,8 @@
 #include "cli/output/scan.h"
 
 /* `view` is a sequence of the record. */
-bool against_bfile(const Record *record, const View *view, const char *path, Error *error);
+bool against_bfile(const StoredJob *stored, const View *view, const char *path, Error *error);
 
-bool against_result(const Job *job, const Record *record, const char *path, Error *error);
+bool against_result(const Job *job, const StoredJob *stored, const char *path, Error *error);
 
 #endif

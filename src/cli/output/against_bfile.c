@@ -34,7 +34,7 @@ static bool compare_term(void *context, Term term, bool *enough, Error *error)
     return true;
 }
 
-static bool compare(Comparison *comparison, const Source *source, const View *view, Error *error)
+static bool compare(Comparison *comparison, const RowSource *source, const View *view, Error *error)
 {
     Bfile *bfile = &comparison->bfile;
     if (!bfile_next(bfile, error))
@@ -59,16 +59,16 @@ static bool compare(Comparison *comparison, const Source *source, const View *vi
     return true;
 }
 
-bool against_bfile(const Record *record, const View *view, const char *path, Error *error)
+bool against_bfile(const StoredJob *stored, const View *view, const char *path, Error *error)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return error_set(error, STATUS_USAGE, "%s: cannot read it: %s", path, strerror(errno));
     Comparison *comparison = alloc_zeroed(1, sizeof *comparison);
-    comparison->result = record->path;
+    comparison->result = stored->path;
     comparison->bfile.file = file;
     comparison->bfile.path = path;
-    bool agrees = compare(comparison, &(Source){.record = record}, view, error);
+    bool agrees = compare(comparison, &(RowSource){.stored = stored}, view, error);
     free(comparison);
     fclose(file);
     return agrees;

@@ -26,7 +26,7 @@ static const struct {
 
 typedef struct {
     const Job *job;
-    const Record *record;
+    const StoredJob *stored;
     const Table *table;
     const Column *config, *cut;
     const Column *columns[MOST_COLUMNS]; /* those compared; the identifying ones first */
@@ -132,8 +132,8 @@ static bool compare_values(Merge *merge, Error *error)
             char name[128], mine[INTEGER_TEXT_SIZE], theirs[INTEGER_TEXT_SIZE];
             name_row(merge, a, name, sizeof name);
             return error_set(error, STATUS_MISMATCH, "mismatch in %s: %s is %s in %s, but %s in %s",
-                             name, a->columns[i]->name, cell_text(a, i, mine), a->record->path,
-                             cell_text(b, i, theirs), b->record->path);
+                             name, a->columns[i]->name, cell_text(a, i, mine), a->stored->path,
+                             cell_text(b, i, theirs), b->stored->path);
         }
     merge->shared++;
     return true;
@@ -199,7 +199,7 @@ static bool merge_configuration(Merge *merge, const int64_t configs[2], Error *e
         if (sides[s].lone_extent <= sides[!s].extent)
             return error_set(error, STATUS_MISMATCH,
                              "mismatch in %s: that row is in %s, but not in %s", sides[s].lone,
-                             sides[s].record->path, sides[!s].record->path);
+                             sides[s].stored->path, sides[!s].stored->path);
     return true;
 }
 
@@ -211,8 +211,8 @@ static bool merge_pass(Merge *merge, Match *matches, size_t *count, Error *error
     sides[0].reader = sides[1].reader = (Reader){0};
     bool good = true;
     for (int s = 0; good && s < 2; s++)
-        good = reader_open(&sides[s].reader, &(Source){.record = sides[s].record}, sides[s].table,
-                           error);
+        good = reader_open(&sides[s].reader, &(RowSource){.stored = sides[s].stored},
+                           sides[s].table, error);
     size_t left = 0;
     int64_t reached = -1;
     for (size_t i = 0; good && i < *count; i++) {
@@ -233,9 +233,9 @@ static bool merge_table(Merge *merge, const Matches *matches, Error *error)
 {
     const Table *table = merge->table;
     for (Side *side = merge->sides; side < merge->sides + 2; side++) {
-        const Header *header = &side->record->header;
+        const Header *header = &side->stored->header;
         side->table = table_named(header->tables, header->table_count, table->name);
-        if (!side->table || !record_row_count(side->record, (size_t)(side->table - header->tables)))
+        if (!side->table || !stored_row_count(side->stored, (size_t)(side->table - header->tables)))
             return true;
         side->config = column_named(side->table, "config");
         side->cut = table->cut_column ? column_named(side->table, table->cut_column) : NULL;
@@ -258,7 +258,7 @@ static bool merge_tables(Merge *merge, Error *error)
     const Side *sides = merge->sides;
     const Kind *kind = job_kind(sides[0].job);
     Matches matches;
-    bool good = match_configurations(kind, sides[0].record, sides[1].record, &matches, error);
+    bool good = match_configurations(kind, sides[0].stored, sides[1].stored, &matches, error);
     for (size_t i = 0; good && matches.count && i < kind->table_count; i++) {
         merge->table = &kind->tables[i];
         good = merge_table(merge, &matches, error);
@@ -273,12 +273,12 @@ static bool compare(Merge *merge, Error *error)
     bool good = job_kind(sides[0].job) != job_kind(sides[1].job) || merge_tables(merge, error);
     if (good && merge->shared) {
         printf("%s agrees with %s on all that they share: %" PRIu64 " rows\n",
-               sides[0].record->path, sides[1].record->path, merge->shared);
+               sides[0].stored->path, sides[1].stored->path, merge->shared);
         return true;
     }
     if (good)
-        error_format(error, STATUS_USAGE, "%s shares no row with %s", sides[0].record->path,
-                     sides[1].record->path);
+        error_format(error, STATUS_USAGE, "%s shares no row with %s", sides[0].stored->path,
+                     sides[1].stored->path);
     Error difference;
     if (error->status != STATUS_FAILED && !job_same(sides[0].job, sides[1].job, &difference))
         error_format(error, error->status, "%s (their jobs differ: %s)", error->message,
@@ -286,20 +286,20 @@ static bool compare(Merge *merge, Error *error)
     return false;
 }
 
-bool against_result(const Job *job, const Record *record, const char *path, Error *error)
+bool against_result(const Job *job, const StoredJob *stored, const char *path, Error *error)
 {
-    Record *other = record_open(path, READ_FILE, cli_notice, error);
+    StoredJob *other = stored_open(path, READ_FILE, cli_notice, error);
     if (!other)
         return false;
     Job *other_job = NULL;
     if (other->state == STATE_COMPLETE)
-        other_job = load_record(other, error);
+        other_job = load_stored(other, error);
     else
         error_format(error, STATUS_USAGE, "%s is not complete: its state is %s", path,
                      state_name(other->state));
-    Merge merge = {.sides = {{.job = job, .record = record}, {.job = other_job, .record = other}}};
+    Merge merge = {.sides = {{.job = job, .stored = stored}, {.job = other_job, .stored = other}}};
     bool agrees = other_job && compare(&merge, error);
     job_free(other_job);
-    record_close(other);
+    stored_close(other);
     return agrees;
 }

@@ -20,7 +20,7 @@ static size_t text_width(const char *text)
     return width;
 }
 
-static bool measure(const Source *source, const View *view, size_t *widths, Error *error)
+static bool measure(const RowSource *source, const View *view, size_t *widths, Error *error)
 {
     for (size_t i = 0; i < view->field_count; i++)
         widths[i] = strlen(view->fields[i].column->name);
@@ -157,7 +157,7 @@ static bool print_rows(Scan *scan, const size_t *widths, Error *error)
     return true;
 }
 
-bool format_rows(const Source *source, const View *view, Error *error)
+bool format_rows(const RowSource *source, const View *view, Error *error)
 {
     size_t *widths = alloc_zeroed(view->field_count, sizeof *widths);
     Scan scan = {0};

@@ -5,6 +5,6 @@
 #include "cli/output/scan.h"
 
 /* Prints a view in its format, which is one of the three. */
-bool format_rows(const Source *source, const View *view, Error *error);
+bool format_rows(const RowSource *source, const View *view, Error *error);
 
 #endif

@@ -39,7 +39,7 @@ static void entry_append(Entry *entry, const char *row, const Column *column)
 }
 
 /* Appends the parameters in one table's rows to their configurations' entries. */
-static bool read_parameters(const Kind *kind, const Record *record, const Table *table,
+static bool read_parameters(const Kind *kind, const StoredJob *stored, const Table *table,
                             bool without_size, Entries *entries, Error *error)
 {
     const Column *config = column_named(table, "config");
@@ -50,7 +50,7 @@ static bool read_parameters(const Kind *kind, const Record *record, const Table 
             !(without_size && !strcmp(table->columns[i].name, "size")))
             columns[count++] = &table->columns[i];
     Reader reader = {0};
-    bool good = !count || reader_open(&reader, &(Source){.record = record}, table, error);
+    bool good = !count || reader_open(&reader, &(RowSource){.stored = stored}, table, error);
     for (; good && reader.row; good = reader_next(&reader, error)) {
         uint64_t number = (uint64_t)row_integer(reader.row, config);
         for (size_t i = 0; number < entries->count && i < count; i++)
@@ -62,17 +62,17 @@ static bool read_parameters(const Kind *kind, const Record *record, const Table 
 }
 
 /* The summary does not tell all: only the table of pieces has the start of each. */
-static bool read_entries(const Kind *kind, const Record *record, bool without_size,
+static bool read_entries(const Kind *kind, const StoredJob *stored, bool without_size,
                          Entries *entries, Error *error)
 {
-    const Header *header = &record->header;
+    const Header *header = &stored->header;
     const Table *summary = table_named(header->tables, header->table_count, "summary");
-    entries->count = summary ? record_row_count(record, (size_t)(summary - header->tables)) : 0;
+    entries->count = summary ? stored_row_count(stored, (size_t)(summary - header->tables)) : 0;
     entries->items = alloc_zeroed(entries->count, sizeof(Entry));
     for (size_t i = 0; i < entries->count; i++)
         entries->items[i] = (Entry){alloc_zeroed(1, 1), .config = (int64_t)i};
     for (size_t i = 0; i < header->table_count; i++)
-        if (!read_parameters(kind, record, &header->tables[i], without_size, entries, error))
+        if (!read_parameters(kind, stored, &header->tables[i], without_size, entries, error))
             return false;
     return true;
 }
@@ -89,7 +89,7 @@ static int compare_entries(const void *a, const void *b)
     return strcmp(((const Entry *)a)->parameters, ((const Entry *)b)->parameters);
 }
 
-static bool match_entries(const Kind *kind, const Record *first, const Record *second,
+static bool match_entries(const Kind *kind, const StoredJob *first, const StoredJob *second,
                           Matches *matches, Error *error)
 {
     Entries mine = {0}, theirs = {0};
@@ -110,7 +110,7 @@ static bool match_entries(const Kind *kind, const Record *first, const Record *s
     return good;
 }
 
-bool match_configurations(const Kind *kind, const Record *first, const Record *second,
+bool match_configurations(const Kind *kind, const StoredJob *first, const StoredJob *second,
                           Matches *matches, Error *error)
 {
     *matches = (Matches){0};

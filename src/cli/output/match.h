@@ -16,7 +16,7 @@ typedef struct {
 } Matches;
 
 /* Both records are complete and of this kind. A kind with no summary has one configuration. */
-bool match_configurations(const Kind *kind, const Record *first, const Record *second,
+bool match_configurations(const Kind *kind, const StoredJob *first, const StoredJob *second,
                           Matches *matches, Error *error);
 
 #endif

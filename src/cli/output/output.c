@@ -7,7 +7,7 @@
 #include "cli/output/sequence.h"
 #include "job/stored.h"
 
-static bool print_view(const Source *source, const View *view, Error *error)
+static bool print_view(const RowSource *source, const View *view, Error *error)
 {
     printer_begin();
     if (view->format == FORMAT_BFILE || view->format == FORMAT_DATA)
@@ -16,7 +16,7 @@ static bool print_view(const Source *source, const View *view, Error *error)
 }
 
 /* Goes by the file's own description of its tables. Call view_free after a failure too. */
-static bool view_record(const Job *job, const Record *record, bool as_sequence, View *view,
+static bool view_stored(const Job *job, const StoredJob *stored, bool as_sequence, View *view,
                         Error *error)
 {
     *view = (View){0};
@@ -24,35 +24,35 @@ static bool view_record(const Job *job, const Record *record, bool as_sequence, 
     Setup *setup = job_prepare(copy, error);
     bool made =
         setup && (!as_sequence || job_set(copy, "format", "bfile", NULL, error)) &&
-        view_make(copy, setup, record->header.tables, record->header.table_count, view, error);
+        view_make(copy, setup, stored->header.tables, stored->header.table_count, view, error);
     if (setup)
         job_kind(job)->free_setup(setup);
     job_free(copy);
     return made;
 }
 
-bool output_result(const Job *job, const Record *record, Error *error)
+bool output_result(const Job *job, const StoredJob *stored, Error *error)
 {
     View view;
-    bool done = view_record(job, record, false, &view, error) &&
-                print_view(&(Source){.record = record}, &view, error);
+    bool done = view_stored(job, stored, false, &view, error) &&
+                print_view(&(RowSource){.stored = stored}, &view, error);
     view_free(&view);
     return done;
 }
 
-bool output_against(const Job *job, const Record *record, const char *other, Error *error)
+bool output_against(const Job *job, const StoredJob *stored, const char *other, Error *error)
 {
     if (load_is_result(other))
-        return against_result(job, record, other, error);
+        return against_result(job, stored, other, error);
     View view;
     bool agrees =
-        view_record(job, record, true, &view, error) && against_bfile(record, &view, other, error);
+        view_stored(job, stored, true, &view, error) && against_bfile(stored, &view, other, error);
     view_free(&view);
     return agrees;
 }
 
 /* Prints tables that belong to no kind of game, as the flags alone ask. */
-static bool print_plain(const Arguments *arguments, const Source *source, const Table *tables,
+static bool print_plain(const Arguments *arguments, const RowSource *source, const Table *tables,
                         size_t table_count, Error *error)
 {
     const Kind kind = {.name = arguments->command->name};
@@ -77,11 +77,11 @@ static bool print_plain(const Arguments *arguments, const Source *source, const 
 bool output_rows(const Arguments *arguments, const Table *table, const void *rows, size_t count,
                  Error *error)
 {
-    return print_plain(arguments, &(Source){.rows = rows, .count = count}, table, 1, error);
+    return print_plain(arguments, &(RowSource){.rows = rows, .count = count}, table, 1, error);
 }
 
-bool output_plain(const Arguments *arguments, const Record *record, Error *error)
+bool output_plain(const Arguments *arguments, const StoredJob *stored, Error *error)
 {
-    return print_plain(arguments, &(Source){.record = record}, record->header.tables,
-                       record->header.table_count, error);
+    return print_plain(arguments, &(RowSource){.stored = stored}, stored->header.tables,
+                       stored->header.table_count, error);
 }

@@ -7,12 +7,12 @@
 #include "store/stored_job.h"
 
 /* Prints from a complete record of `job`. A closed pipe ends it early, and is no failure. */
-bool output_result(const Job *job, const Record *record, Error *error);
+bool output_result(const Job *job, const StoredJob *stored, Error *error);
 
 /* Compares a complete record with the file `other`: a b-file, whose terms are held against the
  * job's sequence, or another result, whose shared rows are compared. Says on standard output how
  * much agrees. A difference is STATUS_MISMATCH, and having nothing in common STATUS_USAGE. */
-bool output_against(const Job *job, const Record *record, const char *other, Error *error);
+bool output_against(const Job *job, const StoredJob *stored, const char *other, Error *error);
 
 /* Prints rows held in memory, as the flags `format`, `column` and `where` ask. A command that uses
  * this sets `takes` to include TAKES_OUTPUT. With `format: table`, a single row is printed
@@ -21,6 +21,6 @@ bool output_rows(const Arguments *arguments, const Table *table, const void *row
                  Error *error);
 
 /* Prints in the same way from a complete record that is of no registered kind, as a check is. */
-bool output_plain(const Arguments *arguments, const Record *record, Error *error);
+bool output_plain(const Arguments *arguments, const StoredJob *stored, Error *error);
 
 #endif

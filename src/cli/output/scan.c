@@ -14,12 +14,12 @@ static bool reader_fill(Reader *reader, Error *error)
     return read;
 }
 
-bool reader_open(Reader *reader, const Source *source, const Table *table, Error *error)
+bool reader_open(Reader *reader, const RowSource *source, const Table *table, Error *error)
 {
     *reader = (Reader){.row_size = table->row_size};
-    if (source->record) {
-        size_t number = (size_t)(table - source->record->header.tables);
-        reader->cursor = cursor_open(source->record, number, error);
+    if (source->stored) {
+        size_t number = (size_t)(table - source->stored->header.tables);
+        reader->cursor = cursor_open(source->stored, number, error);
         return reader->cursor && reader_fill(reader, error);
     }
     if (source->count) {
@@ -123,7 +123,7 @@ static bool needs_join(const View *view)
     return joined;
 }
 
-bool scan_open(Scan *scan, const Source *source, const View *view, Error *error)
+bool scan_open(Scan *scan, const RowSource *source, const View *view, Error *error)
 {
     *scan = (Scan){.view = view, .summary_wanted = true};
     if (needs_join(view)) {

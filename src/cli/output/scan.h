@@ -10,10 +10,10 @@
 
 /* Where rows lie: in a record, or with a NULL record in memory. */
 typedef struct {
-    const Record *record;
+    const StoredJob *stored;
     const void *rows;
     size_t count;
-} Source;
+} RowSource;
 
 /* All the rows of one table. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } Reader;
 
 /* Opens at the first row. `table` is one of the record's. Close it after a failure too. */
-bool reader_open(Reader *reader, const Source *source, const Table *table, Error *error);
+bool reader_open(Reader *reader, const RowSource *source, const Table *table, Error *error);
 bool reader_next(Reader *reader, Error *error);
 /* Moves forward to the first row whose config is at least `config`. */
 bool reader_seek(Reader *reader, const Column *config_column, int64_t config, Error *error);
@@ -54,7 +54,7 @@ typedef struct {
 } Scan;
 
 /* As for a Reader: `rows.row` is NULL at the end. */
-bool scan_open(Scan *scan, const Source *source, const View *view, Error *error);
+bool scan_open(Scan *scan, const RowSource *source, const View *view, Error *error);
 bool scan_next(Scan *scan, Error *error);
 void scan_close(Scan *scan);
 

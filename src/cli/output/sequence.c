@@ -12,7 +12,7 @@
 enum { BAND_TERMS = 1 << 22 };
 
 typedef struct {
-    const Source *source;
+    const RowSource *source;
     const View *view;
     TermVisitor *visit;
     void *context;
@@ -188,7 +188,7 @@ static void explain_end(const Walk *walk, Notice *notice)
     free(message);
 }
 
-bool sequence_visit(const Source *source, const View *view, TermVisitor *visit, void *context,
+bool sequence_visit(const RowSource *source, const View *view, TermVisitor *visit, void *context,
                     Notice *notice, Error *error)
 {
     Walk walk = {source, view, visit, .context = context};
@@ -228,7 +228,7 @@ static bool print_term(void *context, Term term, bool *enough, Error *error)
     return !*enough || printer_end(error);
 }
 
-bool sequence_print(const Source *source, const View *view, Error *error)
+bool sequence_print(const RowSource *source, const View *view, Error *error)
 {
     Printed printed = {view->format, 0};
     if (!view->antidiagonals && !sequence_visit(source, view, pass_over, NULL, NULL, error))

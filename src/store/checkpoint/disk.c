@@ -41,7 +41,7 @@ char *disk_temporary(const char *path)
 void disk_remove_temporaries(const char *path)
 {
     char *stem = disk_beside(path, temporary_suffix), *folder = alloc_printf("%s", stem);
-    Pool found = {0};
+    Arena found = {0};
     Error ignored;
     disk_list(dirname(folder), basename(stem), "", &found, &ignored);
     for (size_t i = 0; i < found.count; i++) {
@@ -49,7 +49,7 @@ void disk_remove_temporaries(const char *path)
         if (strspn(digits, "0123456789abcdef") == RANDOM_DIGITS && !digits[RANDOM_DIGITS])
             unlink(found.blocks[i]);
     }
-    pool_free(&found);
+    arena_free(&found);
     free(folder);
     free(stem);
 }
@@ -61,7 +61,7 @@ static bool matches(const char *name, const char *prefix, const char *suffix)
            !strcmp(name + length - tail, suffix);
 }
 
-bool disk_list(const char *folder, const char *prefix, const char *suffix, Pool *paths,
+bool disk_list(const char *folder, const char *prefix, const char *suffix, Arena *paths,
                Error *error)
 {
     struct dirent **entries;
@@ -70,7 +70,7 @@ bool disk_list(const char *folder, const char *prefix, const char *suffix, Pool 
         return errno == ENOENT || disk_fail(error, "read", folder);
     for (int i = 0; i < count; i++) {
         if (matches(entries[i]->d_name, prefix, suffix))
-            pool_keep(paths, alloc_printf("%s/%s", folder, entries[i]->d_name));
+            arena_keep(paths, alloc_printf("%s/%s", folder, entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);

@@ -20,7 +20,7 @@ void disk_remove_temporaries(const char *path);
 
 /* Adds to `paths` those of the files in a folder whose names begin and end so. A missing folder is
  * empty. */
-bool disk_list(const char *folder, const char *prefix, const char *suffix, Pool *paths,
+bool disk_list(const char *folder, const char *prefix, const char *suffix, Arena *paths,
                Error *error);
 
 /* Syncs the folder that holds `name`. */

@@ -15,7 +15,7 @@
 
 enum { TEXT_SIZE = 512, WATCH_MICROSECONDS = 100000, NOTICE_SECONDS = 3 };
 
-struct Lease {
+struct Lock {
     char *path, *name; /* of the result, and of its lock */
     int descriptor;
     char owner[TEXT_SIZE - 32]; /* all of the lock's text but the beat */
@@ -86,7 +86,7 @@ static bool read_lock(const char *name, char text[TEXT_SIZE], Holder *holder)
     return true;
 }
 
-bool lease_holder(const char *path, Holder *holder)
+bool lock_holder(const char *path, Holder *holder)
 {
     char *name = disk_beside(path, ".lock"), text[TEXT_SIZE];
     bool held = read_lock(name, text, holder);
@@ -94,7 +94,7 @@ bool lease_holder(const char *path, Holder *holder)
     return held;
 }
 
-char *lease_describe(const Holder *holder, char text[HOLDER_TEXT_SIZE])
+char *lock_describe(const Holder *holder, char text[HOLDER_TEXT_SIZE])
 {
     const char *job = holder->slurm_job;
     if (holder->pid)
@@ -105,196 +105,196 @@ char *lease_describe(const Holder *holder, char text[HOLDER_TEXT_SIZE])
     return text;
 }
 
-static void describe_self(Lease *lease)
+static void describe_self(Lock *lock)
 {
     Holder self = {.pid = getpid()};
     const char *job = getenv("SLURM_JOB_ID");
     bool zombie;
     gethostname(self.host, sizeof self.host - 1);
-    snprintf(lease->owner, sizeof lease->owner,
+    snprintf(lock->owner, sizeof lock->owner,
              "host %s\npid %" PRId64 "\nstarted %" PRIu64 "\nslurm_job %.31s\n", self.host,
              self.pid, process_start(self.pid, &zombie), job ? job : "");
 }
 
 /* The text keeps its length, so a beat needs no room on a full disk. */
-static bool beat(const Lease *lease, uint64_t count)
+static bool beat(const Lock *lock, uint64_t count)
 {
     char text[TEXT_SIZE];
-    int length = snprintf(text, sizeof text, "%sbeat %020" PRIu64 "\n", lease->owner, count);
+    int length = snprintf(text, sizeof text, "%sbeat %020" PRIu64 "\n", lock->owner, count);
     errno = ENOSPC; /* for a short write */
-    return pwrite(lease->descriptor, text, (size_t)length, 0) == length &&
-           !fdatasync(lease->descriptor);
+    return pwrite(lock->descriptor, text, (size_t)length, 0) == length &&
+           !fdatasync(lock->descriptor);
 }
 
 static void *keep_beating(void *argument)
 {
-    Lease *lease = argument;
-    pthread_mutex_lock(&lease->mutex);
-    for (uint64_t count = 1; !lease->ending; count++) {
+    Lock *lock = argument;
+    pthread_mutex_lock(&lock->mutex);
+    for (uint64_t count = 1; !lock->ending; count++) {
         struct timespec next;
         clock_gettime(CLOCK_MONOTONIC, &next);
         next.tv_sec++;
-        if (pthread_cond_timedwait(&lease->ended, &lease->mutex, &next) == ETIMEDOUT)
-            beat(lease, count); /* a missed beat at worst costs the lock, which is then noticed */
+        if (pthread_cond_timedwait(&lock->ended, &lock->mutex, &next) == ETIMEDOUT)
+            beat(lock, count); /* a missed beat at worst costs the lock, which is then noticed */
     }
-    pthread_mutex_unlock(&lease->mutex);
+    pthread_mutex_unlock(&lock->mutex);
     return NULL;
 }
 
 /* The thread takes no signals, which are the runner's. */
-static bool start_heart(Lease *lease, Error *error)
+static bool start_heart(Lock *lock, Error *error)
 {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int problem = pthread_create(&lease->heart, NULL, keep_beating, lease);
+    int problem = pthread_create(&lock->heart, NULL, keep_beating, lock);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!problem)
         return true;
-    unlink(lease->name);
+    unlink(lock->name);
     return error_set(error, STATUS_FAILED, "cannot start a thread: %s", strerror(problem));
 }
 
 /* Reports errno. All but a lack of room or a faulty disk is a bad choice of path. */
-static bool refuse_folder(const Lease *lease, Error *error)
+static bool refuse_folder(const Lock *lock, Error *error)
 {
     if (errno == ENOSPC || errno == EDQUOT || errno == EIO || errno == EFBIG)
-        return disk_fail(error, "write", lease->path);
+        return disk_fail(error, "write", lock->path);
     if (errno == ENOENT)
         return error_set(error, STATUS_USAGE, "cannot write %s: its folder does not exist",
-                         lease->path);
-    return error_set(error, STATUS_USAGE, "cannot write %s: %m", lease->path);
+                         lock->path);
+    return error_set(error, STATUS_USAGE, "cannot write %s: %m", lock->path);
 }
 
 /* Writes a lock and links it into place. Leaves the descriptor at -1 if another is there. */
-static bool try_link(Lease *lease, Error *error)
+static bool try_link(Lock *lock, Error *error)
 {
-    char *temporary = disk_temporary(lease->path);
-    lease->descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool good = (lease->descriptor >= 0 && beat(lease, 0)) || refuse_folder(lease, error);
-    bool linked = good && !link(temporary, lease->name);
+    char *temporary = disk_temporary(lock->path);
+    lock->descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool good = (lock->descriptor >= 0 && beat(lock, 0)) || refuse_folder(lock, error);
+    bool linked = good && !link(temporary, lock->name);
     /* ENOENT: the holder has swept our temporary file away. */
     if (good && !linked && errno != EEXIST && errno != ENOENT)
         good = error_set(error, STATUS_USAGE,
-                         "cannot link %s: %m; the folder must allow hard links", lease->name);
-    if (lease->descriptor >= 0)
-        close(lease->descriptor); /* NFS would keep an open file under a hidden name */
+                         "cannot link %s: %m; the folder must allow hard links", lock->name);
+    if (lock->descriptor >= 0)
+        close(lock->descriptor); /* NFS would keep an open file under a hidden name */
     unlink(temporary);
     free(temporary);
-    lease->descriptor = linked ? open(lease->name, O_WRONLY | O_CLOEXEC) : -1;
+    lock->descriptor = linked ? open(lock->name, O_WRONLY | O_CLOEXEC) : -1;
     return good;
 }
 
-static bool refuse_held(const Lease *lease, const Holder *holder, Error *error)
+static bool refuse_held(const Lock *lock, const Holder *holder, Error *error)
 {
     char who[HOLDER_TEXT_SIZE];
     return error_set(error, STATUS_FAILED,
-                     "%s is locked: %s is writing it; wait for that run, or stop it", lease->path,
-                     lease_describe(holder, who));
+                     "%s is locked: %s is writing it; wait for that run, or stop it", lock->path,
+                     lock_describe(holder, who));
 }
 
-static void tell_of_wait(const Lease *lease, const Holder *holder, double patience, Notice *notice)
+static void tell_of_wait(const Lock *lock, const Holder *holder, double patience, Notice *notice)
 {
     char who[HOLDER_TEXT_SIZE];
     char *message = alloc_printf("%s is locked by %s, which is silent; taking over after %.0f s",
-                                 lease->path, lease_describe(holder, who), patience);
+                                 lock->path, lock_describe(holder, who), patience);
     notice(message);
     free(message);
 }
 
 /* Waits until the lock is gone, or removes it once its holder is dead or has long been silent. */
-static bool outlast(const Lease *lease, double patience, const StopFlag *stop, Notice *notice,
+static bool outlast(const Lock *lock, double patience, const StopFlag *stop, Notice *notice,
                     Error *error)
 {
     char first[TEXT_SIZE], text[TEXT_SIZE];
     Holder holder;
     double start = clock_seconds();
-    bool held = read_lock(lease->name, first, &holder);
+    bool held = read_lock(lock->name, first, &holder);
     while (held && !holder.dead && clock_seconds() - start < patience) {
         if (notice && clock_seconds() - start > NOTICE_SECONDS) {
-            tell_of_wait(lease, &holder, patience, notice);
+            tell_of_wait(lock, &holder, patience, notice);
             notice = NULL;
         }
         if (!stop_poll(stop, error))
             return false;
         usleep(WATCH_MICROSECONDS);
-        held = read_lock(lease->name, text, &holder);
+        held = read_lock(lock->name, text, &holder);
         if (held && !holder.dead && strcmp(text, first) != 0)
-            return refuse_held(lease, &holder, error);
+            return refuse_held(lock, &holder, error);
     }
-    return !held || !unlink(lease->name) || errno == ENOENT || refuse_folder(lease, error);
+    return !held || !unlink(lock->name) || errno == ENOENT || refuse_folder(lock, error);
 }
 
-static void lease_free(Lease *lease)
+static void lock_free(Lock *lock)
 {
-    if (lease->descriptor >= 0)
-        close(lease->descriptor);
-    pthread_cond_destroy(&lease->ended);
-    pthread_mutex_destroy(&lease->mutex);
-    free(lease->name);
-    free(lease->path);
-    free(lease);
+    if (lock->descriptor >= 0)
+        close(lock->descriptor);
+    pthread_cond_destroy(&lock->ended);
+    pthread_mutex_destroy(&lock->mutex);
+    free(lock->name);
+    free(lock->path);
+    free(lock);
 }
 
-static Lease *lease_new(const char *path)
+static Lock *lock_new(const char *path)
 {
-    Lease *lease = alloc_zeroed(1, sizeof *lease);
-    lease->path = alloc_printf("%s", path);
-    lease->name = disk_beside(path, ".lock");
-    describe_self(lease);
+    Lock *lock = alloc_zeroed(1, sizeof *lock);
+    lock->path = alloc_printf("%s", path);
+    lock->name = disk_beside(path, ".lock");
+    describe_self(lock);
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&lease->ended, &monotonic);
+    pthread_cond_init(&lock->ended, &monotonic);
     pthread_condattr_destroy(&monotonic);
-    pthread_mutex_init(&lease->mutex, NULL);
-    return lease;
+    pthread_mutex_init(&lock->mutex, NULL);
+    return lock;
 }
 
-Lease *lease_take(const char *path, double patience, const StopFlag *stop, Notice *notice,
-                  Error *error)
+Lock *lock_take(const char *path, double patience, const StopFlag *stop, Notice *notice,
+                Error *error)
 {
     enum { MAX_TRIES = 5 }; /* each loses only to another newcomer */
-    Lease *lease = lease_new(path);
-    bool good = try_link(lease, error);
-    for (int i = 0; good && lease->descriptor < 0 && i < MAX_TRIES; i++)
-        good = outlast(lease, patience, stop, notice, error) && try_link(lease, error);
-    if (good && lease->descriptor < 0)
+    Lock *lock = lock_new(path);
+    bool good = try_link(lock, error);
+    for (int i = 0; good && lock->descriptor < 0 && i < MAX_TRIES; i++)
+        good = outlast(lock, patience, stop, notice, error) && try_link(lock, error);
+    if (good && lock->descriptor < 0)
         good = error_set(error, STATUS_FAILED,
                          "cannot read or take the lock %s; remove it if no run is writing the file",
-                         lease->name);
-    if (good && start_heart(lease, error))
-        return lease;
-    lease_free(lease);
+                         lock->name);
+    if (good && start_heart(lock, error))
+        return lock;
+    lock_free(lock);
     return NULL;
 }
 
 /* Whether a file other than our lock now has its name. */
-static bool is_supplanted(const Lease *lease)
+static bool is_supplanted(const Lock *lock)
 {
     struct stat ours, there;
-    return !stat(lease->name, &there) &&
-           (fstat(lease->descriptor, &ours) || ours.st_ino != there.st_ino);
+    return !stat(lock->name, &there) &&
+           (fstat(lock->descriptor, &ours) || ours.st_ino != there.st_ino);
 }
 
-bool lease_check(const Lease *lease, Error *error)
+bool lock_check(const Lock *lock, Error *error)
 {
-    return !is_supplanted(lease) ||
+    return !is_supplanted(lock) ||
            error_set(error, STATUS_FAILED,
                      "another run has taken over %s, and goes on from its last checkpoint",
-                     lease->path);
+                     lock->path);
 }
 
-void lease_release(Lease *lease)
+void lock_release(Lock *lock)
 {
-    if (!lease)
+    if (!lock)
         return;
-    pthread_mutex_lock(&lease->mutex);
-    lease->ending = true;
-    pthread_cond_signal(&lease->ended);
-    pthread_mutex_unlock(&lease->mutex);
-    pthread_join(lease->heart, NULL);
-    if (!is_supplanted(lease))
-        unlink(lease->name);
-    lease_free(lease);
+    pthread_mutex_lock(&lock->mutex);
+    lock->ending = true;
+    pthread_cond_signal(&lock->ended);
+    pthread_mutex_unlock(&lock->mutex);
+    pthread_join(lock->heart, NULL);
+    if (!is_supplanted(lock))
+        unlink(lock->name);
+    lock_free(lock);
 }

@@ -6,7 +6,7 @@
 #include "base/stop.h"
 #include "store/stored_job.h"
 
-enum { LEASE_SILENCE_SECONDS = 30 };
+enum { LOCK_SILENCE_SECONDS = 30 };
 
 typedef struct {
     char host[256];
@@ -17,23 +17,23 @@ typedef struct {
 } Holder;
 
 /* Who holds the lock of the result file `path`. False if nobody does. Only reads. */
-bool lease_holder(const char *path, Holder *holder);
+bool lock_holder(const char *path, Holder *holder);
 
 /* "process 7 on node3 in Slurm job 41". Returns `text`. */
 enum { HOLDER_TEXT_SIZE = 352 };
-char *lease_describe(const Holder *holder, char text[HOLDER_TEXT_SIZE]);
+char *lock_describe(const Holder *holder, char text[HOLDER_TEXT_SIZE]);
 
-typedef struct Lease Lease;
+typedef struct Lock Lock;
 
 /* Takes the lock at once if it is free or its holder is dead. Otherwise watches it, and fails with
  * STATUS_FAILED at a heartbeat, or takes it after `patience` seconds without one. STATUS_USAGE if
  * the folder is missing or read-only. NULL on failure. */
-Lease *lease_take(const char *path, double patience, const StopFlag *stop, Notice *notice,
-                  Error *error);
+Lock *lock_take(const char *path, double patience, const StopFlag *stop, Notice *notice,
+                Error *error);
 
 /* Fails if another run has since taken the lock. */
-bool lease_check(const Lease *lease, Error *error);
+bool lock_check(const Lock *lock, Error *error);
 
-void lease_release(Lease *lease); /* accepts NULL */
+void lock_release(Lock *lock); /* accepts NULL */
 
 #endif

@@ -14,16 +14,16 @@
 #define DAMAGED_SUFFIX ".damaged"
 
 typedef struct {
-    Record *record;
+    StoredJob *stored;
     PartsMode mode;
     Notice *notice;
     const char *folder;
-    Pool seen, damaged; /* paths */
+    Arena seen, damaged; /* paths */
 } Loading;
 
-static bool belongs(const Source *part, const Record *record)
+static bool belongs(const OpenFile *part, const StoredJob *stored)
 {
-    return !strcmp(part->state, PART_STATE) && !strcmp(part->plan_digest, record->plan_digest);
+    return !strcmp(part->state, PART_STATE) && !strcmp(part->plan_digest, stored->plan_digest);
 }
 
 static bool within_shard(const Entries *entries, Shard shard)
@@ -44,32 +44,32 @@ static bool refuse_foreign(const Loading *loading, const char *path, Error *erro
 
 static bool load_part(Loading *loading, const char *path, Fault *fault, Error *error)
 {
-    Record *record = loading->record;
-    Source *part = source_open(path, fault, error);
+    StoredJob *stored = loading->stored;
+    OpenFile *part = open_file_new(path, fault, error);
     if (!part)
         return false;
     *fault = FAULT_OTHER;
     Entries entries = {0};
-    bool good = belongs(part, record) || refuse_foreign(loading, path, error);
+    bool good = belongs(part, stored) || refuse_foreign(loading, path, error);
     if (good) {
-        good = source_open_tables(part, &record->header, error) &&
-               source_read_entries(part, record, loading->mode != PARTS_GLANCE, &entries, error);
+        good = open_file_tables(part, &stored->header, error) &&
+               open_file_read_entries(part, stored, loading->mode != PARTS_GLANCE, &entries, error);
         if (!good && part->hdf.system_error == ESTALE)
             *fault = FAULT_MISSING; /* removed from another host */
         else if (!good && !part->hdf.system_error)
             *fault = FAULT_DAMAGED;
     }
-    if (good && !within_shard(&entries, record->header.shard))
+    if (good && !within_shard(&entries, stored->header.shard))
         good = refuse_foreign(loading, path, error);
     if (good)
-        good = record_enter_file(record, part, &entries, error);
+        good = stored_enter_file(stored, part, &entries, error);
     else
-        source_close(part);
+        open_file_close(part);
     entries_free(&entries);
     return good;
 }
 
-/* Fails only where the record must not be used. */
+/* Fails only where the stored job must not be used. */
 static bool try_part(Loading *loading, const char *path, Error *error)
 {
     Fault fault;
@@ -81,7 +81,7 @@ static bool try_part(Loading *loading, const char *path, Error *error)
         error_format(error, STATUS_FAILED, "%s is damaged: it does not begin as HDF5", path);
     if (loading->mode == PARTS_VERIFY)
         return false;
-    pool_text(&loading->damaged, path);
+    arena_text(&loading->damaged, path);
     error_format(error, STATUS_OK, "%s; its units will be computed again", error->message);
     if (loading->notice)
         loading->notice(error->message);
@@ -98,12 +98,12 @@ static bool was_seen(const Loading *loading, const char *path)
 
 static bool load_unseen(Loading *loading, Error *error)
 {
-    Pool paths = {0};
+    Arena paths = {0};
     bool good = disk_list(loading->folder, "", ".h5", &paths, error);
     for (size_t i = 0; good && i < paths.count; i++)
         if (!was_seen(loading, paths.blocks[i]))
-            good = try_part(loading, pool_text(&loading->seen, paths.blocks[i]), error);
-    pool_free(&paths);
+            good = try_part(loading, arena_text(&loading->seen, paths.blocks[i]), error);
+    arena_free(&paths);
     return good;
 }
 
@@ -114,13 +114,13 @@ static void set_aside(const char *path)
     free(aside);
 }
 
-bool parts_load(Record *record, PartsMode mode, Notice *notice, Error *error)
+bool parts_load(StoredJob *stored, PartsMode mode, Notice *notice, Error *error)
 {
     /* A running writer removes a part only after its replacement is there. So list again until
      * nothing is new, or the writer has shown that it can outrun us. */
     enum { MAX_LISTINGS = 20 };
-    char *folder = disk_beside(record->path, FOLDER_SUFFIX);
-    Loading loading = {.record = record, .mode = mode, .notice = notice, .folder = folder};
+    char *folder = disk_beside(stored->path, FOLDER_SUFFIX);
+    Loading loading = {.stored = stored, .mode = mode, .notice = notice, .folder = folder};
     bool good = true;
     size_t seen = SIZE_MAX;
     for (int i = 0; good && seen != loading.seen.count && i < MAX_LISTINGS; i++) {
@@ -129,15 +129,15 @@ bool parts_load(Record *record, PartsMode mode, Notice *notice, Error *error)
     }
     for (size_t i = 0; good && mode == PARTS_RESUME && i < loading.damaged.count; i++)
         set_aside(loading.damaged.blocks[i]);
-    pool_free(&loading.damaged);
-    pool_free(&loading.seen);
+    arena_free(&loading.damaged);
+    arena_free(&loading.seen);
     free(folder);
     return good;
 }
 
-char *parts_new_name(const Record *record, Error *error)
+char *parts_new_name(const StoredJob *stored, Error *error)
 {
-    char *folder = disk_beside(record->path, FOLDER_SUFFIX), *name = NULL;
+    char *folder = disk_beside(stored->path, FOLDER_SUFFIX), *name = NULL;
     if (!mkdir(folder, 0777) ? disk_sync_folder(folder, error)
                              : errno == EEXIST || disk_fail(error, "create", folder))
         name = alloc_printf("%s/%016" PRIx64 ".h5", folder, (uint64_t)disk_random());
@@ -145,28 +145,28 @@ char *parts_new_name(const Record *record, Error *error)
     return name;
 }
 
-static bool is_disposable(const Record *record, const char *path)
+static bool is_disposable(const StoredJob *stored, const char *path)
 {
     Fault fault;
     Error ignored;
-    Source *part = source_open(path, &fault, &ignored);
-    bool disposable = part ? belongs(part, record) : fault == FAULT_DAMAGED;
-    source_close(part);
+    OpenFile *part = open_file_new(path, &fault, &ignored);
+    bool disposable = part ? belongs(part, stored) : fault == FAULT_DAMAGED;
+    open_file_close(part);
     return disposable;
 }
 
-void parts_remove(const Record *record)
+void parts_remove(const StoredJob *stored)
 {
-    char *folder = disk_beside(record->path, FOLDER_SUFFIX);
-    Pool paths = {0};
+    char *folder = disk_beside(stored->path, FOLDER_SUFFIX);
+    Arena paths = {0};
     Error ignored;
     disk_list(folder, "", DAMAGED_SUFFIX, &paths, &ignored);
     size_t damaged_count = paths.count;
     disk_list(folder, "", ".h5", &paths, &ignored);
     for (size_t i = 0; i < paths.count; i++)
-        if (i < damaged_count || is_disposable(record, paths.blocks[i]))
+        if (i < damaged_count || is_disposable(stored, paths.blocks[i]))
             unlink(paths.blocks[i]);
     rmdir(folder);
-    pool_free(&paths);
+    arena_free(&paths);
     free(folder);
 }

@@ -11,13 +11,14 @@ typedef enum {
     PARTS_RESUME, /* set it aside; only for the holder of the lock */
 } PartsMode;
 
-/* Enters every part into the record. Fails as record_open does. */
-bool parts_load(Record *record, PartsMode mode, Notice *notice, Error *error);
+/* Enters every part into the stored job. Fails as stored_open does. */
+bool parts_load(StoredJob *stored, PartsMode mode, Notice *notice, Error *error);
 
 /* Makes the folder if need be, and returns a new part's path, to be freed. NULL on failure. */
-char *parts_new_name(const Record *record, Error *error);
+char *parts_new_name(const StoredJob *stored, Error *error);
 
-/* Removes the folder of a finished record as far as it can, and spares what is not the record's. */
-void parts_remove(const Record *record);
+/* Removes the folder of a finished stored job as far as it can, and spares what is not the stored
+ * job's. */
+void parts_remove(const StoredJob *stored);
 
 #endif

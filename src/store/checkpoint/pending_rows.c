@@ -33,7 +33,7 @@ typedef struct {
     char *piece; /* the one being filled */
 } Strand;
 
-struct Draft {
+struct PendingRows {
     RowSink sink;
     Spool *spool;
     SpoolFile *file;
@@ -102,47 +102,47 @@ static bool open_file(Spool *spool, Error *error)
 }
 
 /* Finds room in the draft's file, which is the spool's current one when it first asks. */
-static bool reserve(Draft *draft, size_t size, off_t *offset, Error *error)
+static bool reserve(PendingRows *pending, size_t size, off_t *offset, Error *error)
 {
-    Spool *spool = draft->spool;
+    Spool *spool = pending->spool;
     pthread_mutex_lock(&spool->mutex);
-    if (!draft->file && (spool->current || open_file(spool, error))) {
-        draft->file = spool->current;
-        draft->file->users++;
+    if (!pending->file && (spool->current || open_file(spool, error))) {
+        pending->file = spool->current;
+        pending->file->users++;
     }
-    if (draft->file) {
-        *offset = draft->file->end;
-        draft->file->end += (off_t)size;
+    if (pending->file) {
+        *offset = pending->file->end;
+        pending->file->end += (off_t)size;
     }
     pthread_mutex_unlock(&spool->mutex);
-    return draft->file;
+    return pending->file;
 }
 
-static bool write_piece(Draft *draft, size_t table, size_t count, Error *error)
+static bool write_piece(PendingRows *pending, size_t table, size_t count, Error *error)
 {
-    Strand *strand = &draft->strands[table];
-    size_t size = count * draft->spool->header->tables[table].row_size;
+    Strand *strand = &pending->strands[table];
+    size_t size = count * pending->spool->header->tables[table].row_size;
     off_t offset = 0;
-    if (!reserve(draft, size, &offset, error))
+    if (!reserve(pending, size, &offset, error))
         return false;
     for (size_t done = 0; done < size;) {
-        ssize_t written = pwrite(draft->file->descriptor, strand->piece + done, size - done,
+        ssize_t written = pwrite(pending->file->descriptor, strand->piece + done, size - done,
                                  offset + (off_t)done);
         if (written < 0)
-            return disk_fail(error, "write rows beside", draft->spool->path);
+            return disk_fail(error, "write rows beside", pending->spool->path);
         done += (size_t)written;
     }
     strand->offsets = alloc_resize(strand->offsets, strand->piece_count + 1, sizeof(off_t));
     strand->offsets[strand->piece_count++] = offset;
-    RowSink *checksum = rows_checksum_sink(draft->checksum);
+    RowSink *checksum = rows_checksum_sink(pending->checksum);
     return checksum->write(checksum, table, strand->piece, count, error);
 }
 
 static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
 {
-    Draft *draft = (Draft *)sink;
-    Strand *strand = &draft->strands[table];
-    const Table *layout = &draft->spool->header->tables[table];
+    PendingRows *pending = (PendingRows *)sink;
+    Strand *strand = &pending->strands[table];
+    const Table *layout = &pending->spool->header->tables[table];
     size_t capacity = piece_rows(layout), row_size = layout->row_size;
     if (!strand->piece)
         strand->piece = alloc_resize(NULL, capacity, row_size);
@@ -150,7 +150,7 @@ static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t cou
         size_t filled = strand->row_count % capacity, room = capacity - filled;
         size_t taken = count < room ? count : room;
         memcpy(strand->piece + filled * row_size, next, taken * row_size);
-        if (taken == room && !write_piece(draft, table, capacity, error))
+        if (taken == room && !write_piece(pending, table, capacity, error))
             return false;
         strand->row_count += taken;
         next += taken * row_size;
@@ -159,61 +159,61 @@ static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t cou
     return true;
 }
 
-Draft *spool_draft(Spool *spool)
+PendingRows *spool_pending_rows(Spool *spool)
 {
     const Header *header = spool->header;
-    Draft *draft = alloc_zeroed(1, sizeof *draft + header->table_count * sizeof(Strand));
-    draft->sink.write = write_rows;
-    draft->spool = spool;
-    draft->checksum = rows_checksum_new(header->tables, header->table_count);
-    return draft;
+    PendingRows *pending = alloc_zeroed(1, sizeof *pending + header->table_count * sizeof(Strand));
+    pending->sink.write = write_rows;
+    pending->spool = spool;
+    pending->checksum = rows_checksum_new(header->tables, header->table_count);
+    return pending;
 }
 
-RowSink *draft_sink(Draft *draft)
+RowSink *pending_rows_sink(PendingRows *pending)
 {
-    return &draft->sink;
+    return &pending->sink;
 }
 
-bool draft_seal(Draft *draft, uint64_t *rows_checksum, Error *error)
+bool pending_rows_end(PendingRows *pending, uint64_t *rows_checksum, Error *error)
 {
-    const Header *header = draft->spool->header;
+    const Header *header = pending->spool->header;
     for (size_t t = 0; t < header->table_count; t++) {
-        Strand *strand = &draft->strands[t];
+        Strand *strand = &pending->strands[t];
         size_t rest = strand->row_count % piece_rows(&header->tables[t]);
-        if (rest && !write_piece(draft, t, rest, error))
+        if (rest && !write_piece(pending, t, rest, error))
             return false;
         free(strand->piece);
         strand->piece = NULL;
     }
-    *rows_checksum = rows_checksum_end(draft->checksum);
-    draft->checksum = NULL;
+    *rows_checksum = rows_checksum_end(pending->checksum);
+    pending->checksum = NULL;
     return true;
 }
 
-void draft_drop(Draft *draft)
+void pending_rows_drop(PendingRows *pending)
 {
-    if (!draft)
+    if (!pending)
         return;
-    if (draft->checksum)
-        rows_checksum_end(draft->checksum);
-    for (size_t t = 0; t < draft->spool->header->table_count; t++) {
-        free(draft->strands[t].piece);
-        free(draft->strands[t].offsets);
+    if (pending->checksum)
+        rows_checksum_end(pending->checksum);
+    for (size_t t = 0; t < pending->spool->header->table_count; t++) {
+        free(pending->strands[t].piece);
+        free(pending->strands[t].offsets);
     }
-    leave_file(draft->spool, &draft->file);
-    free(draft);
+    leave_file(pending->spool, &pending->file);
+    free(pending);
 }
 
-uint64_t draft_row_count(const Draft *draft, size_t table)
+uint64_t pending_rows_row_count(const PendingRows *pending, size_t table)
 {
-    return draft->strands[table].row_count;
+    return pending->strands[table].row_count;
 }
 
-const void *draft_read(const Draft *draft, size_t table, uint64_t first, size_t *count,
-                       Error *error)
+const void *pending_rows_read(const PendingRows *pending, size_t table, uint64_t first,
+                              size_t *count, Error *error)
 {
-    const Spool *spool = draft->spool;
-    const Strand *strand = &draft->strands[table];
+    const Spool *spool = pending->spool;
+    const Strand *strand = &pending->strands[table];
     const Table *layout = &spool->header->tables[table];
     size_t capacity = piece_rows(layout), skipped = first % capacity;
     uint64_t left = strand->row_count - first;
@@ -221,7 +221,7 @@ const void *draft_read(const Draft *draft, size_t table, uint64_t first, size_t 
     size_t size = *count * layout->row_size;
     off_t offset = strand->offsets[first / capacity] + (off_t)(skipped * layout->row_size);
     errno = EIO; /* for a short read */
-    if (pread(draft->file->descriptor, spool->piece, size, offset) == (ssize_t)size)
+    if (pread(pending->file->descriptor, spool->piece, size, offset) == (ssize_t)size)
         return spool->piece;
     disk_fail(error, "read the rows beside", spool->path);
     return NULL;

@@ -14,16 +14,16 @@ void spool_free(Spool *spool); /* after its drafts */
 /* Later drafts go to a new file. */
 void spool_retire(Spool *spool);
 
-Draft *spool_draft(Spool *spool);
+PendingRows *spool_pending_rows(Spool *spool);
 
 /* Ends the writing, frees the buffers and gives the checksum of the rows. */
-bool draft_seal(Draft *draft, uint64_t *rows_checksum, Error *error);
+bool pending_rows_end(PendingRows *pending, uint64_t *rows_checksum, Error *error);
 
-uint64_t draft_row_count(const Draft *draft, size_t table);
+uint64_t pending_rows_row_count(const PendingRows *pending, size_t table);
 
 /* Some rows of a sealed draft from `first` on, which hold until the next read from its spool; sets
  * *count. NULL on failure. */
-const void *draft_read(const Draft *draft, size_t table, uint64_t first, size_t *count,
-                       Error *error);
+const void *pending_rows_read(const PendingRows *pending, size_t table, uint64_t first,
+                              size_t *count, Error *error);
 
 #endif

@@ -12,7 +12,7 @@ enum { PART_LEVEL = 1, FINISHED_LEVEL = 4 };
 
 /* What goes into one file. */
 typedef struct {
-    Record *record;
+    StoredJob *stored;
     bool part;
     State state;   /* unless it is a part */
     size_t *units; /* whose outcomes and rows it holds, rising */
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     RowSink sink;
     Hdf *hdf;
-    Grid *grids;
+    ColumnGroup *column_groups;
     Hash **hashes; /* NULL unless the file is complete */
 } TableSink;
 
@@ -34,9 +34,9 @@ static bool is_complete(const Contents *contents)
 /* A part lists only its own units, and any other file the whole plan. */
 static Entries list_entries(const Contents *contents)
 {
-    const Record *record = contents->record;
-    const Header *header = &record->header;
-    size_t length = record->counter_length;
+    const StoredJob *stored = contents->stored;
+    const Header *header = &stored->header;
+    size_t length = stored->counter_length;
     Entries entries =
         entries_new(header, contents->part ? contents->unit_count : header->plan.unit_count);
     for (size_t i = 0; i < entries.count; i++) {
@@ -45,21 +45,21 @@ static Entries list_entries(const Contents *contents)
     }
     for (size_t k = 0; k < contents->unit_count; k++) {
         size_t unit = contents->units[k], i = contents->part ? k : unit;
-        entries.outcomes[i] = record->outcomes[unit];
-        memcpy(entries.counters + i * length, record->counters + unit * length,
+        entries.outcomes[i] = stored->outcomes[unit];
+        memcpy(entries.counters + i * length, stored->counters + unit * length,
                length * sizeof(Count));
         for (size_t t = 0; t < header->table_count; t++)
-            entries.row_counts[i * header->table_count + t] = record_spans(record, unit)[t].count;
+            entries.row_counts[i * header->table_count + t] = stored_spans(stored, unit)[t].count;
     }
-    entries.attempts = alloc_zeroed(record->attempt_count, sizeof(Attempt));
-    for (; entries.attempt_count < record->attempt_count; entries.attempt_count++)
-        entries.attempts[entries.attempt_count] = record->attempts[entries.attempt_count];
+    entries.attempts = alloc_zeroed(stored->attempt_count, sizeof(Attempt));
+    for (; entries.attempt_count < stored->attempt_count; entries.attempt_count++)
+        entries.attempts[entries.attempt_count] = stored->attempts[entries.attempt_count];
     return entries;
 }
 
 static void write_units(Hdf *hdf, const Contents *contents)
 {
-    const Header *header = &contents->record->header;
+    const Header *header = &contents->stored->header;
     hid_t units = hdf_group(hdf, hdf->root, "units");
     if (!contents->part)
         layout_write_plan(hdf, units, header);
@@ -73,77 +73,81 @@ static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t cou
 {
     (void)error; /* write_file reports what has stuck to the file */
     TableSink *tables = (TableSink *)sink;
-    grid_append(&tables->grids[table], rows, count);
+    column_group_append(&tables->column_groups[table], rows, count);
     if (tables->hashes)
-        hash_add(tables->hashes[table], rows, count * tables->grids[table].table->row_size);
+        hash_add(tables->hashes[table], rows, count * tables->column_groups[table].table->row_size);
     return !tables->hdf->failed;
 }
 
 static uint64_t count_rows(const Contents *contents, size_t table)
 {
     if (is_complete(contents))
-        return record_row_count(contents->record, table);
+        return stored_row_count(contents->stored, table);
     uint64_t count = 0;
     for (size_t i = 0; i < contents->unit_count; i++)
-        count += record_spans(contents->record, contents->units[i])[table].count;
+        count += stored_spans(contents->stored, contents->units[i])[table].count;
     return count;
 }
 
-static bool pour_units(const Contents *contents, RowSink *sink, Error *error)
+static bool copy_units(const Contents *contents, RowSink *sink, Error *error)
 {
-    const Record *record = contents->record;
+    const StoredJob *stored = contents->stored;
     for (size_t i = 0; i < contents->unit_count; i++)
-        if (!record_pour(record, contents->units[i], sink, error))
+        if (!stored_copy_rows(stored, contents->units[i], sink, error))
             return false;
-    return !is_complete(contents) || record_pour(record, record_gather_unit(record), sink, error);
+    return !is_complete(contents) ||
+           stored_copy_rows(stored, stored_gather_unit(stored), sink, error);
 }
 
 /* Sets the digest of a complete file. */
 static bool write_tables(Hdf *hdf, const Contents *contents, char *digest, Error *error)
 {
-    const Header *header = &contents->record->header;
+    const Header *header = &contents->stored->header;
     bool complete = is_complete(contents);
-    Pool pool = {0};
-    Seal *seals = pool_zeroed(&pool, header->table_count, sizeof *seals);
+    Arena arena = {0};
+    TableDigest *table_digests = arena_zeroed(&arena, header->table_count, sizeof *table_digests);
     TableSink tables = {{write_rows},
                         hdf,
-                        pool_zeroed(&pool, header->table_count, sizeof(Grid)),
-                        complete ? pool_zeroed(&pool, header->table_count, sizeof(Hash *)) : NULL};
+                        arena_zeroed(&arena, header->table_count, sizeof(ColumnGroup)),
+                        complete ? arena_zeroed(&arena, header->table_count, sizeof(Hash *))
+                                 : NULL};
     hid_t group = hdf_group(hdf, hdf->root, layout_tables_group(complete));
     for (size_t t = 0; t < header->table_count; t++) {
-        seals[t].row_count = count_rows(contents, t);
-        tables.grids[t] = grid_open(hdf, group, &header->tables[t], seals[t].row_count);
-        hdf_put_integer(hdf, tables.grids[t].group, "from_units", header->tables[t].from_units);
+        table_digests[t].row_count = count_rows(contents, t);
+        tables.column_groups[t] =
+            column_group_open(hdf, group, &header->tables[t], table_digests[t].row_count);
+        hdf_put_integer(hdf, tables.column_groups[t].group, "from_units",
+                        header->tables[t].from_units);
         if (complete)
             tables.hashes[t] = hash_new();
     }
-    bool good = pour_units(contents, &tables.sink, error);
+    bool good = copy_units(contents, &tables.sink, error);
     for (size_t t = 0; t < header->table_count; t++) {
         if (complete) {
-            hash_end_text(tables.hashes[t], seals[t].sha256);
-            hdf_put_text(hdf, tables.grids[t].group, "sha256", seals[t].sha256);
+            hash_end_text(tables.hashes[t], table_digests[t].sha256);
+            hdf_put_text(hdf, tables.column_groups[t].group, "sha256", table_digests[t].sha256);
         }
-        grid_close(&tables.grids[t]);
+        column_group_close(&tables.column_groups[t]);
     }
     hdf_release(hdf, group);
     if (complete)
-        hash_results(header, seals, digest);
-    pool_free(&pool);
+        hash_results(header, table_digests, digest);
+    arena_free(&arena);
     return good;
 }
 
 static bool write_file(const Contents *contents, const char *temporary, char *digest, Error *error)
 {
-    const Record *record = contents->record;
+    const StoredJob *stored = contents->stored;
     bool finished = !contents->part && contents->state != STATE_PARTIAL;
     Hdf hdf = hdf_create(temporary, finished ? FINISHED_LEVEL : PART_LEVEL);
     hdf_put_text(&hdf, hdf.root, "format", FORMAT_NAME);
     hdf_put_integer(&hdf, hdf.root, "format_version", FORMAT_VERSION);
     hdf_put_text(&hdf, hdf.root, "state",
                  contents->part ? PART_STATE : state_name(contents->state));
-    hdf_put_text(&hdf, hdf.root, "plan_digest", record->plan_digest);
+    hdf_put_text(&hdf, hdf.root, "plan_digest", stored->plan_digest);
     if (!contents->part)
-        layout_write_job(&hdf, &record->header);
+        layout_write_job(&hdf, &stored->header);
     write_units(&hdf, contents);
     bool good = write_tables(&hdf, contents, digest, error);
     if (!contents->part)
@@ -151,7 +155,7 @@ static bool write_file(const Contents *contents, const char *temporary, char *di
     hdf_close(&hdf);
     if (hdf.failed)
         return error_set(error, STATUS_FAILED, "cannot write %s%s: %s",
-                         contents->part ? "a checkpoint of " : "", record->path,
+                         contents->part ? "a checkpoint of " : "", stored->path,
                          hdf.system_error ? strerror(hdf.system_error) : hdf.problem);
     return good;
 }
@@ -160,41 +164,41 @@ static bool write_file(const Contents *contents, const char *temporary, char *di
 static bool adopt(Contents *contents, const char *name, Error *error)
 {
     Fault fault;
-    Source *source = source_open(name, &fault, error);
-    if (!source || !source_open_tables(source, &contents->record->header, error)) {
-        source_close(source);
+    OpenFile *file = open_file_new(name, &fault, error);
+    if (!file || !open_file_tables(file, &contents->stored->header, error)) {
+        open_file_close(file);
         error->status = STATUS_FAILED;
         return false;
     }
-    source->units = contents->units;
-    source->unit_count = contents->unit_count;
+    file->units = contents->units;
+    file->unit_count = contents->unit_count;
     contents->units = NULL;
-    record_shelve_file(contents->record, source);
+    stored_place_file(contents->stored, file);
     return true;
 }
 
 /* Takes the name, which is NULL after a failure, and contents->units. */
 static bool publish(Contents *contents, char *name, Error *error)
 {
-    Record *record = contents->record;
+    StoredJob *stored = contents->stored;
     bool first = !contents->part && contents->state == STATE_PARTIAL;
-    char *temporary = disk_temporary(record->path), digest[DIGEST_TEXT_SIZE] = "";
+    char *temporary = disk_temporary(stored->path), digest[DIGEST_TEXT_SIZE] = "";
     bool good = name && write_file(contents, temporary, digest, error) &&
                 disk_publish(temporary, name, !first, error);
     unlink(temporary);
     good = good && (first || adopt(contents, name, error));
     if (good)
-        memcpy(record->digest, digest, sizeof digest);
+        memcpy(stored->digest, digest, sizeof digest);
     free(contents->units);
     free(temporary);
     free(name);
     return good;
 }
 
-bool publish_plan(Record *record, Error *error)
+bool publish_plan(StoredJob *stored, Error *error)
 {
-    Contents contents = {.record = record, .state = STATE_PARTIAL};
-    return publish(&contents, disk_beside(record->path, ""), error);
+    Contents contents = {.stored = stored, .state = STATE_PARTIAL};
+    return publish(&contents, disk_beside(stored->path, ""), error);
 }
 
 static int compare_units(const void *a, const void *b)
@@ -203,7 +207,7 @@ static int compare_units(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-bool publish_part(Record *record, const size_t *units, size_t count, Error *error)
+bool publish_part(StoredJob *stored, const size_t *units, size_t count, Error *error)
 {
     size_t *sorted = alloc_zeroed(count, sizeof *sorted), distinct = 0;
     for (size_t i = 0; i < count; i++)
@@ -212,16 +216,16 @@ bool publish_part(Record *record, const size_t *units, size_t count, Error *erro
     for (size_t i = 0; i < count; i++)
         if (!distinct || sorted[i] != sorted[distinct - 1])
             sorted[distinct++] = sorted[i];
-    Contents contents = {.record = record, .part = true, .units = sorted, .unit_count = distinct};
-    return publish(&contents, parts_new_name(record, error), error);
+    Contents contents = {.stored = stored, .part = true, .units = sorted, .unit_count = distinct};
+    return publish(&contents, parts_new_name(stored, error), error);
 }
 
-bool publish_finished(Record *record, State state, Error *error)
+bool publish_finished(StoredJob *stored, State state, Error *error)
 {
-    Contents contents = {.record = record, .state = state};
-    contents.units = alloc_zeroed(record->done_count, sizeof *contents.units);
-    for (size_t unit = 0; unit < record->header.plan.unit_count; unit++)
-        if (record_done(record, unit))
+    Contents contents = {.stored = stored, .state = state};
+    contents.units = alloc_zeroed(stored->done_count, sizeof *contents.units);
+    for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++)
+        if (stored_done(stored, unit))
             contents.units[contents.unit_count++] = unit;
-    return publish(&contents, disk_beside(record->path, ""), error);
+    return publish(&contents, disk_beside(stored->path, ""), error);
 }

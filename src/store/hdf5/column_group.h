@@ -14,26 +14,27 @@ typedef struct {
     char *block; /* the rows [first, first + filled) */
     uint64_t first;
     size_t filled;
-} Grid;
+} ColumnGroup;
 
 /* How many of a table's rows make a block: about a megabyte. */
-size_t grid_block_rows(const Table *table);
+size_t column_group_block_rows(const Table *table);
 
 /* The number of rows of a stored table. */
-uint64_t grid_measure(Hdf *hdf, hid_t parent, const Table *table);
+uint64_t column_group_measure(Hdf *hdf, hid_t parent, const Table *table);
 
-/* Reads a table's name and columns from its group. The pool owns them. */
-Table grid_describe(Hdf *hdf, hid_t parent, const char *name, Pool *pool);
+/* Reads a table's name and columns from its group. The arena owns them. */
+Table column_group_describe(Hdf *hdf, hid_t parent, const char *name, Arena *arena);
 
-/* Creates or opens the table. It borrows both pointers, and needs grid_close whatever happens. */
-Grid grid_open(Hdf *hdf, hid_t parent, const Table *table, uint64_t row_count);
-void grid_close(Grid *grid);
+/* Creates or opens the table. It borrows both pointers, and needs column_group_close whatever
+ * happens. */
+ColumnGroup column_group_open(Hdf *hdf, hid_t parent, const Table *table, uint64_t row_count);
+void column_group_close(ColumnGroup *columns);
 
 /* The calls together must bring exactly row_count rows. */
-void grid_append(Grid *grid, const void *rows, size_t count);
+void column_group_append(ColumnGroup *columns, const void *rows, size_t count);
 
 /* The rows from `first` to the end of their block, which hold until the next call; sets *count.
  * NULL on failure. */
-const void *grid_read(Grid *grid, uint64_t first, size_t *count);
+const void *column_group_read(ColumnGroup *columns, uint64_t first, size_t *count);
 
 #endif

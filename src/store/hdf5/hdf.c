@@ -120,9 +120,9 @@ hid_t hdf_member(Hdf *hdf, hid_t group, const char *name)
     return TRY(hdf, H5Oopen(group, name, H5P_DEFAULT), name);
 }
 
-Pool hdf_members(Hdf *hdf, hid_t group)
+Arena hdf_members(Hdf *hdf, hid_t group)
 {
-    Pool names = {0};
+    Arena names = {0};
     H5G_info_t info = {0};
     TRY(hdf, H5Gget_info(group, &info), "a group");
     for (hsize_t i = 0; !hdf->failed && i < info.nlinks; i++) {
@@ -131,7 +131,7 @@ Pool hdf_members(Hdf *hdf, hid_t group)
             H5Lget_name_by_idx(group, ".", H5_INDEX_CRT_ORDER, H5_ITER_INC, i, name, sizeof name,
                                H5P_DEFAULT),
             "a group's members");
-        pool_text(&names, name);
+        arena_text(&names, name);
     }
     return names;
 }
@@ -140,13 +140,13 @@ static herr_t keep_name(hid_t object, const char *name, const H5A_info_t *info, 
 {
     (void)object;
     (void)info;
-    pool_text(names, name);
+    arena_text(names, name);
     return 0;
 }
 
-Pool hdf_attributes(Hdf *hdf, hid_t object)
+Arena hdf_attributes(Hdf *hdf, hid_t object)
 {
-    Pool names = {0};
+    Arena names = {0};
     TRY(hdf, H5Aiterate2(object, H5_INDEX_CRT_ORDER, H5_ITER_INC, NULL, keep_name, &names),
         "a group's attributes");
     return names;
@@ -208,11 +208,11 @@ static hid_t open_attribute(Hdf *hdf, hid_t object, const char *name, H5T_class_
     return TRY(hdf, H5Aopen(object, name, H5P_DEFAULT), name);
 }
 
-char *hdf_get_text(Hdf *hdf, hid_t object, const char *name, Pool *pool)
+char *hdf_get_text(Hdf *hdf, hid_t object, const char *name, Arena *arena)
 {
     hid_t attribute = open_attribute(hdf, object, name, H5T_STRING);
     hid_t type = TRY(hdf, H5Aget_type(attribute), name);
-    char *text = pool_zeroed(pool, hdf->failed ? 1 : H5Tget_size(type) + 1, 1);
+    char *text = arena_zeroed(arena, hdf->failed ? 1 : H5Tget_size(type) + 1, 1);
     TRY(hdf, H5Aread(attribute, type, text), name);
     hdf_release(hdf, type);
     hdf_release(hdf, attribute);

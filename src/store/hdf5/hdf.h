@@ -37,14 +37,14 @@ hid_t hdf_group(Hdf *hdf, hid_t parent, const char *name);
 hid_t hdf_member(Hdf *hdf, hid_t group, const char *name);
 
 /* The names of a group's members, or of its attributes, in the order of creation. */
-Pool hdf_members(Hdf *hdf, hid_t group);
-Pool hdf_attributes(Hdf *hdf, hid_t object);
+Arena hdf_members(Hdf *hdf, hid_t group);
+Arena hdf_attributes(Hdf *hdf, hid_t object);
 
-/* Attributes. A text that is read belongs to the pool. */
+/* Attributes. A text that is read belongs to the arena. */
 void hdf_put_text(Hdf *hdf, hid_t object, const char *name, const char *text);
 void hdf_put_integer(Hdf *hdf, hid_t object, const char *name, int64_t value);
 bool hdf_has(Hdf *hdf, hid_t object, const char *name, H5T_class_t class);
-char *hdf_get_text(Hdf *hdf, hid_t object, const char *name, Pool *pool);
+char *hdf_get_text(Hdf *hdf, hid_t object, const char *name, Arena *arena);
 int64_t hdf_get_integer(Hdf *hdf, hid_t object, const char *name);
 
 typedef enum { CELL_SIGNED, CELL_UNSIGNED, CELL_REAL, CELL_TEXT } CellType;

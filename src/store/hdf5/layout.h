@@ -19,8 +19,8 @@ static inline const char *layout_tables_group(bool complete)
 void layout_write_job(Hdf *hdf, const Header *header);
 /* Its share of /units. */
 void layout_write_plan(Hdf *hdf, hid_t units, const Header *header);
-/* All of the header, whose parts then belong to the pool. */
-Header layout_read_header(Hdf *hdf, bool complete, Pool *pool);
+/* All of the header, whose parts then belong to the arena. */
+Header layout_read_header(Hdf *hdf, bool complete, Arena *arena);
 
 /* The rest of /units, and /attempts: some units, in rising order, and how each turned out. */
 typedef struct {

@@ -90,27 +90,28 @@ static void transfer_units(Hdf *hdf, hid_t units, const Header *header, const En
 void layout_write_entries(Hdf *hdf, hid_t units, const Header *header, const Entries *entries)
 {
     transfer_units(hdf, units, header, entries);
-    Grid grid = grid_open(hdf, hdf->root, &attempts_table, entries->attempt_count);
-    grid_append(&grid, entries->attempts, entries->attempt_count);
-    grid_close(&grid);
+    ColumnGroup columns =
+        column_group_open(hdf, hdf->root, &attempts_table, entries->attempt_count);
+    column_group_append(&columns, entries->attempts, entries->attempt_count);
+    column_group_close(&columns);
 }
 
 static void read_attempts(Hdf *hdf, Entries *entries)
 {
-    uint64_t count = grid_measure(hdf, hdf->root, &attempts_table);
+    uint64_t count = column_group_measure(hdf, hdf->root, &attempts_table);
     if (count > MAX_ATTEMPTS) {
         hdf_fail(hdf, "it lists too many attempts");
         return;
     }
     entries->attempts = alloc_zeroed(count, sizeof(Attempt));
-    Grid grid = grid_open(hdf, hdf->root, &attempts_table, count);
+    ColumnGroup columns = column_group_open(hdf, hdf->root, &attempts_table, count);
     for (size_t batch; entries->attempt_count < count; entries->attempt_count += batch) {
-        const void *rows = grid_read(&grid, entries->attempt_count, &batch);
+        const void *rows = column_group_read(&columns, entries->attempt_count, &batch);
         if (!rows)
             break;
         memcpy(entries->attempts + entries->attempt_count, rows, batch * sizeof(Attempt));
     }
-    grid_close(&grid);
+    column_group_close(&columns);
 }
 
 Entries layout_read_entries(Hdf *hdf, const Header *header)

@@ -25,10 +25,10 @@ static void list_put(Hdf *hdf, hid_t object, const char *name, char *list)
 }
 
 static size_t list_get(Hdf *hdf, hid_t object, const char *name, const char **items, size_t most,
-                       Pool *pool)
+                       Arena *arena)
 {
     size_t count = 0;
-    char *rest = hdf_get_text(hdf, object, name, pool);
+    char *rest = hdf_get_text(hdf, object, name, arena);
     for (; rest && *rest && count < most; count++)
         items[count] = strsep(&rest, ",");
     if (rest && *rest)
@@ -57,28 +57,28 @@ void layout_write_job(Hdf *hdf, const Header *header)
     hdf_put_integer(hdf, hdf->root, "shard_count", header->shard.count);
 }
 
-static void read_keys(Hdf *hdf, Header *header, Pool *pool)
+static void read_keys(Hdf *hdf, Header *header, Arena *arena)
 {
     hid_t job = hdf_group(hdf, hdf->root, "job");
-    Pool names = hdf_attributes(hdf, job);
-    const char **identity = pool_zeroed(pool, names.count, sizeof *identity);
-    size_t identity_count = list_get(hdf, hdf->root, "identity", identity, names.count, pool);
-    Attribute *keys = pool_zeroed(pool, names.count, sizeof *keys);
+    Arena names = hdf_attributes(hdf, job);
+    const char **identity = arena_zeroed(arena, names.count, sizeof *identity);
+    size_t identity_count = list_get(hdf, hdf->root, "identity", identity, names.count, arena);
+    Attribute *keys = arena_zeroed(arena, names.count, sizeof *keys);
     for (size_t i = 0; i < names.count; i++) {
         Attribute *key = &keys[i];
-        key->name = pool_text(pool, names.blocks[i]);
+        key->name = arena_text(arena, names.blocks[i]);
         key->integer = hdf_has(hdf, job, key->name, H5T_INTEGER);
         if (key->integer)
             key->text =
-                pool_keep(pool, alloc_printf("%" PRId64, hdf_get_integer(hdf, job, key->name)));
+                arena_keep(arena, alloc_printf("%" PRId64, hdf_get_integer(hdf, job, key->name)));
         else
-            key->text = hdf_get_text(hdf, job, key->name, pool);
+            key->text = hdf_get_text(hdf, job, key->name, arena);
         for (size_t k = 0; k < identity_count; k++)
             key->identity |= !strcmp(identity[k], key->name);
     }
     header->attributes = keys;
     header->attribute_count = names.count;
-    pool_free(&names);
+    arena_free(&names);
     hdf_release(hdf, job);
 }
 
@@ -105,28 +105,28 @@ void layout_write_plan(Hdf *hdf, hid_t units, const Header *header)
     transfer_plan(hdf, units, &header->plan);
 }
 
-static Plan read_plan(Hdf *hdf, hid_t units, Pool *pool)
+static Plan read_plan(Hdf *hdf, hid_t units, Arena *arena)
 {
-    Scheme *scheme = pool_zeroed(pool, 1, sizeof *scheme);
-    scheme->name = hdf_get_text(hdf, hdf->root, "unit_scheme", pool);
-    scheme->word_count = list_get(hdf, units, "words", scheme->words, UNIT_MAX_WORDS, pool);
+    Scheme *scheme = arena_zeroed(arena, 1, sizeof *scheme);
+    scheme->name = hdf_get_text(hdf, hdf->root, "unit_scheme", arena);
+    scheme->word_count = list_get(hdf, units, "words", scheme->words, UNIT_MAX_WORDS, arena);
     uint64_t count = hdf_measure(hdf, units, "unit").rows;
     if (!count || count > PLAN_MAX_UNITS) {
         hdf_fail(hdf, "its plan has %" PRIu64 " units", count);
         count = 0;
     }
-    Plan plan = {scheme, pool_zeroed(pool, count, sizeof(Unit)), count, count};
+    Plan plan = {scheme, arena_zeroed(arena, count, sizeof(Unit)), count, count};
     transfer_plan(hdf, units, &plan);
     return plan;
 }
 
-static CounterLayout read_counter_layout(Hdf *hdf, hid_t units, Pool *pool)
+static CounterLayout read_counter_layout(Hdf *hdf, hid_t units, Arena *arena)
 {
     CounterLayout layout = {0};
     const char *names[MAX_COUNTER_GROUPS];
-    layout.group_count = list_get(hdf, units, "counters", names, LENGTH_OF(names), pool);
+    layout.group_count = list_get(hdf, units, "counters", names, LENGTH_OF(names), arena);
     for (size_t g = 0; g < layout.group_count; g++) {
-        const char *low = pool_keep(pool, alloc_printf("%s_low", names[g]));
+        const char *low = arena_keep(arena, alloc_printf("%s_low", names[g]));
         layout.groups[g] = (CounterGroup){names[g], hdf_measure(hdf, units, low).lanes};
         if (layout.groups[g].length > MAX_COUNTERS)
             hdf_fail(hdf, "the dataset %s is too wide", low);
@@ -134,32 +134,32 @@ static CounterLayout read_counter_layout(Hdf *hdf, hid_t units, Pool *pool)
     return layout;
 }
 
-static void read_tables(Hdf *hdf, bool complete, Header *header, Pool *pool)
+static void read_tables(Hdf *hdf, bool complete, Header *header, Arena *arena)
 {
     hid_t group = hdf_group(hdf, hdf->root, layout_tables_group(complete));
-    Pool names = hdf_members(hdf, group);
-    Table *tables = pool_zeroed(pool, names.count, sizeof *tables);
+    Arena names = hdf_members(hdf, group);
+    Table *tables = arena_zeroed(arena, names.count, sizeof *tables);
     for (size_t t = 0; t < names.count; t++)
-        tables[t] = grid_describe(hdf, group, names.blocks[t], pool);
+        tables[t] = column_group_describe(hdf, group, names.blocks[t], arena);
     header->tables = tables;
     header->table_count = names.count;
-    pool_free(&names);
+    arena_free(&names);
     hdf_release(hdf, group);
 }
 
-Header layout_read_header(Hdf *hdf, bool complete, Pool *pool)
+Header layout_read_header(Hdf *hdf, bool complete, Arena *arena)
 {
-    Header header = {.kind = hdf_get_text(hdf, hdf->root, "kind", pool)};
+    Header header = {.kind = hdf_get_text(hdf, hdf->root, "kind", arena)};
     Shard *shard = &header.shard;
     shard->index = hdf_get_integer(hdf, hdf->root, "shard_index");
     shard->count = hdf_get_integer(hdf, hdf->root, "shard_count");
     if (shard->index < 0 || shard->index >= (shard->count ? shard->count : 1))
         hdf_fail(hdf, "its shard number is out of range");
-    read_keys(hdf, &header, pool);
+    read_keys(hdf, &header, arena);
     hid_t units = hdf_group(hdf, hdf->root, "units");
-    header.plan = read_plan(hdf, units, pool);
-    header.counters = read_counter_layout(hdf, units, pool);
+    header.plan = read_plan(hdf, units, arena);
+    header.counters = read_counter_layout(hdf, units, arena);
     hdf_release(hdf, units);
-    read_tables(hdf, complete, &header, pool);
+    read_tables(hdf, complete, &header, arena);
     return header;
 }

@@ -9,7 +9,7 @@
 
 #include "store/checksum.h"
 
-bool record_is_hdf5(const char *path)
+bool stored_is_hdf5(const char *path)
 {
     static const char signature[] = "\211HDF\r\n\032\n";
     char start[sizeof signature] = "";
@@ -23,39 +23,39 @@ bool record_is_hdf5(const char *path)
     return found;
 }
 
-bool source_sound(const Source *source, Error *error)
+bool open_file_ok(const OpenFile *file, Error *error)
 {
-    const Hdf *hdf = &source->hdf;
+    const Hdf *hdf = &file->hdf;
     if (hdf->system_error)
-        return error_set(error, STATUS_FAILED, "cannot read %s: %s", source->path,
+        return error_set(error, STATUS_FAILED, "cannot read %s: %s", file->path,
                          strerror(hdf->system_error));
     if (hdf->failed)
-        return error_set(error, STATUS_FAILED, "%s is damaged: %s", source->path, hdf->problem);
+        return error_set(error, STATUS_FAILED, "%s is damaged: %s", file->path, hdf->problem);
     return true;
 }
 
-static bool identify(Source *source, Error *error)
+static bool identify(OpenFile *file, Error *error)
 {
-    Hdf *hdf = &source->hdf;
+    Hdf *hdf = &file->hdf;
     bool ours = hdf_has(hdf, hdf->root, "format", H5T_STRING) &&
-                !strcmp(hdf_get_text(hdf, hdf->root, "format", &source->pool), FORMAT_NAME);
+                !strcmp(hdf_get_text(hdf, hdf->root, "format", &file->arena), FORMAT_NAME);
     if (!ours && !hdf->failed)
         return error_set(error, STATUS_USAGE, "%s is an HDF5 file, but not a gamecensus file",
-                         source->path);
+                         file->path);
     int64_t version = hdf_get_integer(hdf, hdf->root, "format_version");
     if (version > FORMAT_VERSION)
         return error_set(error, STATUS_USAGE,
                          "%s has format version %" PRId64 ", and this gamecensus reads up to "
                          "version %d; use a newer gamecensus",
-                         source->path, version, FORMAT_VERSION);
-    source->state = hdf_get_text(hdf, hdf->root, "state", &source->pool);
-    source->plan_digest = hdf_get_text(hdf, hdf->root, "plan_digest", &source->pool);
-    return source_sound(source, error);
+                         file->path, version, FORMAT_VERSION);
+    file->state = hdf_get_text(hdf, hdf->root, "state", &file->arena);
+    file->plan_digest = hdf_get_text(hdf, hdf->root, "plan_digest", &file->arena);
+    return open_file_ok(file, error);
 }
 
-Source *source_open(const char *path, Fault *fault, Error *error)
+OpenFile *open_file_new(const char *path, Fault *fault, Error *error)
 {
-    if (!record_is_hdf5(path)) {
+    if (!stored_is_hdf5(path)) {
         int problem = access(path, R_OK) ? errno : 0;
         *fault = !problem ? FAULT_DAMAGED : problem == ENOENT ? FAULT_MISSING : FAULT_OTHER;
         if (problem)
@@ -65,69 +65,70 @@ Source *source_open(const char *path, Fault *fault, Error *error)
                          path);
         return NULL;
     }
-    Source *source = alloc_zeroed(1, sizeof *source);
-    source->path = pool_text(&source->pool, path);
-    source->hdf = hdf_open(path);
-    if (identify(source, error))
-        return source;
-    const Hdf *hdf = &source->hdf;
+    OpenFile *file = alloc_zeroed(1, sizeof *file);
+    file->path = arena_text(&file->arena, path);
+    file->hdf = hdf_open(path);
+    if (identify(file, error))
+        return file;
+    const Hdf *hdf = &file->hdf;
     *fault = hdf->failed && !hdf->system_error ? FAULT_DAMAGED
              : hdf->system_error == ENOENT     ? FAULT_MISSING
                                                : FAULT_OTHER;
-    source_close(source);
+    open_file_close(file);
     return NULL;
 }
 
-void source_close(Source *source)
+void open_file_close(OpenFile *file)
 {
-    if (!source)
+    if (!file)
         return;
-    for (size_t t = 0; t < source->table_count; t++)
-        grid_close(&source->grids[t]);
-    hdf_close(&source->hdf);
-    pool_free(&source->pool);
-    free(source->units);
-    free(source);
+    for (size_t t = 0; t < file->table_count; t++)
+        column_group_close(&file->column_groups[t]);
+    hdf_close(&file->hdf);
+    arena_free(&file->arena);
+    free(file->units);
+    free(file);
 }
 
-bool source_open_tables(Source *source, const Header *header, Error *error)
+bool open_file_tables(OpenFile *file, const Header *header, Error *error)
 {
-    Hdf *hdf = &source->hdf;
-    bool complete = !strcmp(source->state, state_name(STATE_COMPLETE));
+    Hdf *hdf = &file->hdf;
+    bool complete = !strcmp(file->state, state_name(STATE_COMPLETE));
     hid_t group = hdf_group(hdf, hdf->root, layout_tables_group(complete));
-    source->grids = pool_zeroed(&source->pool, header->table_count, sizeof(Grid));
-    source->seals = pool_zeroed(&source->pool, header->table_count, sizeof(Seal));
-    source->table_count = header->table_count;
+    file->column_groups = arena_zeroed(&file->arena, header->table_count, sizeof(ColumnGroup));
+    file->table_digests = arena_zeroed(&file->arena, header->table_count, sizeof(TableDigest));
+    file->table_count = header->table_count;
     for (size_t t = 0; t < header->table_count; t++) {
-        Seal *seal = &source->seals[t];
-        seal->row_count = grid_measure(hdf, group, &header->tables[t]);
-        source->grids[t] = grid_open(hdf, group, &header->tables[t], seal->row_count);
+        TableDigest *table_digest = &file->table_digests[t];
+        table_digest->row_count = column_group_measure(hdf, group, &header->tables[t]);
+        file->column_groups[t] =
+            column_group_open(hdf, group, &header->tables[t], table_digest->row_count);
         if (complete)
-            snprintf(seal->sha256, sizeof seal->sha256, "%s",
-                     hdf_get_text(hdf, source->grids[t].group, "sha256", &source->pool));
+            snprintf(table_digest->sha256, sizeof table_digest->sha256, "%s",
+                     hdf_get_text(hdf, file->column_groups[t].group, "sha256", &file->arena));
     }
     hdf_release(hdf, group);
-    return source_sound(source, error);
+    return open_file_ok(file, error);
 }
 
-const void *source_read(Source *source, size_t table, Span span, size_t *count, Error *error)
+const void *open_file_read(OpenFile *file, size_t table, Span span, size_t *count, Error *error)
 {
-    const void *rows = grid_read(&source->grids[table], span.first, count);
+    const void *rows = column_group_read(&file->column_groups[table], span.first, count);
     *count = *count < span.count ? *count : span.count;
-    return source_sound(source, error) ? rows : NULL;
+    return open_file_ok(file, error) ? rows : NULL;
 }
 
-static bool pour(Source *source, size_t table, Span span, RowSink *sink, Error *error)
+static bool copy_rows(OpenFile *file, size_t table, Span span, RowSink *sink, Error *error)
 {
     for (size_t count; span.count; span.first += count, span.count -= count) {
-        const void *rows = source_read(source, table, span, &count, error);
+        const void *rows = open_file_read(file, table, span, &count, error);
         if (!rows || !sink->write(sink, table, rows, count, error))
             return false;
     }
     return true;
 }
 
-static bool check_row_counts(Source *source, const Header *header, const Entries *entries,
+static bool check_row_counts(OpenFile *file, const Header *header, const Entries *entries,
                              Error *error)
 {
     for (size_t t = 0; t < header->table_count; t++) {
@@ -135,31 +136,31 @@ static bool check_row_counts(Source *source, const Header *header, const Entries
         for (size_t i = 0; i < entries->count; i++)
             if (entries->outcomes[i].attempt >= 0)
                 sum += entries->row_counts[i * header->table_count + t];
-        if (header->tables[t].from_units && sum != source->seals[t].row_count)
+        if (header->tables[t].from_units && sum != file->table_digests[t].row_count)
             return error_set(error, STATUS_MISMATCH,
                              "%s is damaged: its units do not account for the rows of table %s",
-                             source->path, header->tables[t].name);
+                             file->path, header->tables[t].name);
     }
     return true;
 }
 
-static bool check_counters(Source *source, const Record *record, const Entries *entries,
+static bool check_counters(OpenFile *file, const StoredJob *stored, const Entries *entries,
                            Error *error)
 {
     for (size_t i = 0; i < entries->count; i++) {
         const Outcome *outcome = &entries->outcomes[i];
-        const Count *counters = entries->counters + i * record->counter_length;
+        const Count *counters = entries->counters + i * stored->counter_length;
         if (outcome->attempt >= 0 &&
             outcome->checksum !=
-                hash_unit(record, entries->units[i], counters, outcome->rows_checksum))
+                hash_unit(stored, entries->units[i], counters, outcome->rows_checksum))
             return error_set(error, STATUS_MISMATCH,
                              "%s is damaged: unit %" PRIu64 " does not match its checksum",
-                             source->path, entries->units[i]);
+                             file->path, entries->units[i]);
     }
     return true;
 }
 
-static bool check_rows(Source *source, const Header *header, const Entries *entries, Error *error)
+static bool check_rows(OpenFile *file, const Header *header, const Entries *entries, Error *error)
 {
     Span *spans = alloc_zeroed(header->table_count, sizeof *spans);
     bool good = true;
@@ -170,44 +171,44 @@ static bool check_rows(Source *source, const Header *header, const Entries *entr
         for (size_t t = 0; good && t < header->table_count; t++) {
             spans[t].first += spans[t].count;
             spans[t].count = entries->row_counts[i * header->table_count + t];
-            good = pour(source, t, spans[t], rows_checksum_sink(checksum), error);
+            good = copy_rows(file, t, spans[t], rows_checksum_sink(checksum), error);
         }
         if (rows_checksum_end(checksum) != entries->outcomes[i].rows_checksum && good)
             good =
                 error_set(error, STATUS_MISMATCH,
                           "%s is damaged: the rows of unit %" PRIu64 " do not match their checksum",
-                          source->path, entries->units[i]);
+                          file->path, entries->units[i]);
     }
     free(spans);
     return good;
 }
 
-bool source_read_entries(Source *source, const Record *record, bool deep, Entries *entries,
-                         Error *error)
+bool open_file_read_entries(OpenFile *file, const StoredJob *stored, bool deep, Entries *entries,
+                            Error *error)
 {
-    const Header *header = &record->header;
-    *entries = layout_read_entries(&source->hdf, header);
-    return source_sound(source, error) && check_row_counts(source, header, entries, error) &&
-           check_counters(source, record, entries, error) &&
-           (!deep || check_rows(source, header, entries, error));
+    const Header *header = &stored->header;
+    *entries = layout_read_entries(&file->hdf, header);
+    return open_file_ok(file, error) && check_row_counts(file, header, entries, error) &&
+           check_counters(file, stored, entries, error) &&
+           (!deep || check_rows(file, header, entries, error));
 }
 
-bool source_check_table(Source *source, size_t table, Error *error)
+bool open_file_check_table(OpenFile *file, size_t table, Error *error)
 {
-    const Seal *seal = &source->seals[table];
-    Grid *grid = &source->grids[table];
+    const TableDigest *table_digest = &file->table_digests[table];
+    ColumnGroup *columns = &file->column_groups[table];
     Hash *hash = hash_new();
     size_t count;
-    for (uint64_t first = 0; first < seal->row_count; first += count) {
-        const void *rows = grid_read(grid, first, &count);
+    for (uint64_t first = 0; first < table_digest->row_count; first += count) {
+        const void *rows = column_group_read(columns, first, &count);
         if (!rows)
             break;
-        hash_add(hash, rows, count * grid->table->row_size);
+        hash_add(hash, rows, count * columns->table->row_size);
     }
     char found[DIGEST_TEXT_SIZE];
     hash_end_text(hash, found);
-    return source_sound(source, error) &&
-           (!strcmp(found, seal->sha256) ||
+    return open_file_ok(file, error) &&
+           (!strcmp(found, table_digest->sha256) ||
             error_set(error, STATUS_MISMATCH, "%s is damaged: table %s does not match the digest",
-                      source->path, grid->table->name));
+                      file->path, columns->table->name));
 }

@@ -14,14 +14,14 @@ typedef struct {
 typedef struct {
     const char *path;
     Hdf hdf;
-    Pool pool;
+    Arena arena;
     const char *state, *plan_digest;
-    Grid *grids; /* one a table, after source_open_tables */
-    Seal *seals;
+    ColumnGroup *column_groups; /* one a table, after open_file_tables */
+    TableDigest *table_digests;
     size_t table_count;
     size_t *units; /* of a part, in rising order */
     size_t unit_count;
-} Source;
+} OpenFile;
 
 /* Why a file could not be used. */
 typedef enum {
@@ -31,25 +31,25 @@ typedef enum {
 } Fault;
 
 /* Checks that the file is ours and of a format that we know. NULL on failure. */
-Source *source_open(const char *path, Fault *fault, Error *error);
-void source_close(Source *source); /* accepts NULL */
+OpenFile *open_file_new(const char *path, Fault *fault, Error *error);
+void open_file_close(OpenFile *file); /* accepts NULL */
 
 /* Reports a failure that has stuck to the file, if there is one. */
-bool source_sound(const Source *source, Error *error);
+bool open_file_ok(const OpenFile *file, Error *error);
 
 /* Borrows the header. */
-bool source_open_tables(Source *source, const Header *header, Error *error);
+bool open_file_tables(OpenFile *file, const Header *header, Error *error);
 
 /* Reads the file's units, and checks their counters' checksums and that they account for its rows.
  * With `deep`, checks their rows too. A wrong checksum is STATUS_MISMATCH. Free the entries
  * whatever happens. */
-bool source_read_entries(Source *source, const Record *record, bool deep, Entries *entries,
-                         Error *error);
+bool open_file_read_entries(OpenFile *file, const StoredJob *stored, bool deep, Entries *entries,
+                            Error *error);
 
-/* Some rows from the start of a span that is not empty, as grid_read gives them. */
-const void *source_read(Source *source, size_t table, Span span, size_t *count, Error *error);
+/* Some rows from the start of a span that is not empty, as column_group_read gives them. */
+const void *open_file_read(OpenFile *file, size_t table, Span span, size_t *count, Error *error);
 
 /* Holds a table of a complete file against its hash. A difference is STATUS_MISMATCH. */
-bool source_check_table(Source *source, size_t table, Error *error);
+bool open_file_check_table(OpenFile *file, size_t table, Error *error);
 
 #endif
