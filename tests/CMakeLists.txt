@@ -11,6 +11,13 @@ endif()
 set(environment "GAMECENSUS=${program}"
                 "GAMECENSUS_SHARED=${PROJECT_SOURCE_DIR}/../shared")
 
+# Stands for tests that cannot be built, so that they are not left out in silence.
+function(add_skipped_test NAME REASON)
+  message(STATUS "${REASON}")
+  add_test(NAME ${NAME} COMMAND "${CMAKE_COMMAND}" -E echo "SKIPPED [all] ${NAME}: ${REASON}")
+  set_tests_properties(${NAME} PROPERTIES LABELS quick SKIP_REGULAR_EXPRESSION SKIPPED)
+endfunction()
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(CMOCKA_FOUND)
   # cmocka 2 deprecates assertions whose replacements cmocka 1 lacks.
@@ -25,7 +32,7 @@ if(CMOCKA_FOUND)
     set_tests_properties(unit/${name} PROPERTIES LABELS quick ENVIRONMENT "${environment}")
   endforeach()
 else()
-  message(STATUS "cmocka not found: the C tests are left out")
+  add_skipped_test(unit "The C tests need cmocka, which was not found")
 endif()
 
 foreach(candidate $ENV{GAMECENSUS_PYTHON} python3 /usr/bin/python3)
@@ -49,5 +56,5 @@ if(python)
     endif()
   endforeach()
 else()
-  message(STATUS "No Python with pytest and h5py found: the command-line tests are left out")
+  add_skipped_test(cli+system "The command-line tests need a Python with pytest and h5py")
 endif()

@@ -6,12 +6,9 @@ import os
 import subprocess
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("GAMECENSUS", ROOT / "build" / "gamecensus"))
 EMULATED = PROGRAM.name.endswith("-emulated")
-SHARED = Path(os.environ.get("GAMECENSUS_SHARED", ROOT.parent / "shared"))
 # Open MPI leaks from plug-ins that it has unloaded, which no suppression can name.
 MPIRUN = ["env", "LSAN_OPTIONS=detect_leaks=0", "mpirun", "--oversubscribe"]
 
@@ -40,10 +37,3 @@ def run(*args, ranks=None, status=0, timeout=300, **options):
 def rows(*args, **options):
     """The table that a command prints, as dictionaries of text."""
     return list(csv.DictReader(io.StringIO(run(*args, "--format", "csv", **options).stdout)))
-
-
-def shared(name):
-    """The path of a file of published data; skips the test where it is absent."""
-    if not (SHARED / name).exists():
-        pytest.skip(f"{SHARED / name} is absent")
-    return SHARED / name

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, rows, run, shared
+from harness import ROOT, rows, run
+from oeis_facts import FACTS, assert_published, last_index
 
 NAMED = ["st", "modular", "odd-arbitrary-nim", "odd-odd-nim", "odd-even-nim"]
 
@@ -98,15 +99,14 @@ def test_both_kernels_store_the_same_result():
 )
 def test_published_pairs(keys, a, b):
     for column, name in (("a", a), ("b", b)):
-        published = bfile(shared(f"oeis/{name}.txt").read_text())
-        ours = dict(numbers(f"{keys} --table pairs --to {max(published)}", "n", column))
-        assert {n: ours[n] for n in published} == published
+        terms = f"--column {column} --offset {FACTS[name]['offset']} --to {last_index(name)}"
+        job = f"{keys} --table pairs --format bfile {terms}"
+        assert_published(name, run("wythoff", *job.split()).stdout)
 
 
 def test_published_grundy_values():
-    published = bfile(shared("oeis/A004481.txt").read_text())
-    keys = f"--grundy --table grundy --order antidiagonals --format bfile --to {max(published)}"
-    assert bfile(run("wythoff", *keys.split()).stdout) == published
+    keys = "--grundy --table grundy --order antidiagonals --format bfile"
+    assert_published("A004481", run("wythoff", *keys.split(), "--to", last_index("A004481")).stdout)
 
 
 @pytest.mark.parametrize("game", [*NAMED, "modular --k 3"])

@@ -2,21 +2,14 @@
 
 import hashlib
 import os
+import shlex
 
 import pytest
 
-from harness import ROOT, run, shared
+from harness import ROOT, run
+from oeis_facts import FACTS, assert_published, last_index
 
 CATALOGUE = sorted(path.stem for path in (ROOT / "jobs" / "oeis").glob("*.yaml"))
-
-# Flags that keep the dear ones cheap. The 1:1 leaper always runs to max-terms.
-AFFORDABLE = {
-    "A048987": ["--to", 6],
-    "A136257": ["--to", 6],
-    "A306421": ["--to", 4],
-    "A323469": ["--to", 34, "--max-terms", "1e6"],
-    "A323471": ["--to", 34, "--max-terms", "1e6"],
-}
 
 # Offset, number of terms and last term of each finite walk, from its entry.
 FINITE = {
@@ -51,17 +44,11 @@ HASHES = {
 }
 
 
-def test_there_is_a_job_for_each_published_file():
-    assert {path.stem for path in shared("oeis").glob("A*.txt")} <= set(CATALOGUE)
-
-
 @pytest.mark.parametrize("number", CATALOGUE)
 def test_the_published_terms_come_out(number):
-    lines = shared(f"oeis/{number}.txt").read_text().splitlines()
-    published = [line for line in lines if not line.startswith("#")]
-    offset, last = (int(line.split()[0]) for line in (published[0], published[-1]))
-    flags = AFFORDABLE.get(number, ["--to", last])
-    assert run("oeis", number, *flags).stdout.splitlines() == published[: flags[1] - offset + 1]
+    assert number in FACTS, "add its row to tests/published/oeis.csv"
+    flags = shlex.split(FACTS[number]["flags"])
+    assert_published(number, run("oeis", number, "--to", last_index(number), *flags).stdout)
 
 
 @pytest.mark.parametrize("number", FINITE)

@@ -3,7 +3,8 @@
 import h5py
 import pytest
 
-from harness import ROOT, rows, run, shared
+from harness import ROOT, rows, run
+from oeis_facts import assert_published, last_index
 
 SWEEP = ["walk", "--leaper", "1:2..7", "--pieces", "1..2", "--max-terms", "4000", "--paths"]
 RESULTS = ROOT / "results"
@@ -84,5 +85,5 @@ def test_a_kept_sweep_matches_its_job_and_its_bfiles(name, limited, bfiles):
 
 @pytest.mark.parametrize(("number", "column"), [("A352730", "terms"), ("A352731", "last")])
 def test_the_kept_sweep_extends_the_published_terms(number, column):
-    published = shared(f"oeis/{number}.txt")
-    run("verify", RESULTS / "walk-diagonal.h5", "--column", column, "--against", published)
+    keys = ["--format", "bfile", "--column", column, "--to", last_index(number)]
+    assert_published(number, run("export", RESULTS / "walk-diagonal.h5", *keys).stdout)

@@ -1,6 +1,7 @@
 /* The perft kernels, against the literal rules and the published suites. */
 #include "testing.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,7 +12,6 @@
 #include "games/chess/perft/perft.h"
 #include "games/chess/reference.h"
 #include "random_position.h"
-#include "shared_file.h"
 
 #define KIWIPETE "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -"
 #define BARE_KINGS "4k3/8/8/8/8/8/8/4K3 w - -"
@@ -194,21 +194,42 @@ static int check_suite_line(Perft *perft, PerftKernel kernel, const char *line, 
     return checked;
 }
 
-/* The lines take the kernels in turn. */
-static void passes_suite(void **state)
+/* The lines take the kernels from `first` to `last` in turn. Closes the file. */
+static void check_suite(FILE *file, PerftKernel first, PerftKernel last, double limit)
 {
-    FILE *file = shared_open(*state);
     char line[1024];
     Perft *perft = perft_new(1 << 26, &error);
     int checked = 0;
-    for (PerftKernel kernel = PERFT_PORTABLE; fgets(line, sizeof line, file);) {
-        kernel = kernel == PERFT_PORTABLE ? perft_fastest_kernel() : kernel + 1;
-        checked += check_suite_line(perft, kernel, line, 2e6 * (double)testing_effort());
+    for (PerftKernel kernel = last; fgets(line, sizeof line, file);) {
+        kernel = kernel == last ? first : kernel + 1;
+        checked += check_suite_line(perft, kernel, line, limit);
     }
     print_message("%d counts\n", checked);
     assert_true(checked >= 20);
     perft_free(perft);
     fclose(file);
+}
+
+static void gives_published_counts(void **state)
+{
+    PerftKernel kernel = *(const PerftKernel *)*state;
+    if (kernel < perft_fastest_kernel())
+        testing_skip("this CPU lacks %s, so no test runs the perft or mirror kernels that need it",
+                     kernel == PERFT_AVX512 ? "AVX-512" : "AVX2");
+    FILE *file = fopen(TESTS_FOLDER "/published/perft.epd", "r");
+    assert_non_null(file);
+    check_suite(file, kernel, kernel, INFINITY);
+}
+
+static void passes_whole_suite(void **state)
+{
+    const char *folder = getenv("GAMECENSUS_SHARED");
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", folder ? folder : "../shared", (const char *)*state);
+    FILE *file = fopen(path, "r");
+    if (!file)
+        testing_skip("the public suite %s is absent", path);
+    check_suite(file, perft_fastest_kernel(), PERFT_PORTABLE, 2e6 * (double)testing_effort());
 }
 
 int main(void)
@@ -220,10 +241,13 @@ int main(void)
         cmocka_unit_test(the_cache_tells_boards_and_depths_apart),
         cmocka_unit_test(counts_are_exact_to_128_bits_and_then_refused),
         cmocka_unit_test(a_search_can_be_stopped),
-        cmocka_unit_test_prestate(passes_suite, "perft/standard6.epd"),
-        cmocka_unit_test_prestate(passes_suite, "perft/whittington.epd"),
-        cmocka_unit_test_prestate(passes_suite, "perft/mosca_enpassant.epd"),
-        cmocka_unit_test_prestate(passes_suite, "perft/mosca_double_check.epd"),
+        cmocka_unit_test_prestate(gives_published_counts, &(PerftKernel){PERFT_PORTABLE}),
+        cmocka_unit_test_prestate(gives_published_counts, &(PerftKernel){PERFT_AVX2}),
+        cmocka_unit_test_prestate(gives_published_counts, &(PerftKernel){PERFT_AVX512}),
+        cmocka_unit_test_prestate(passes_whole_suite, "perft/standard6.epd"),
+        cmocka_unit_test_prestate(passes_whole_suite, "perft/whittington.epd"),
+        cmocka_unit_test_prestate(passes_whole_suite, "perft/mosca_enpassant.epd"),
+        cmocka_unit_test_prestate(passes_whole_suite, "perft/mosca_double_check.epd"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
