@@ -5,15 +5,16 @@
 #include "base/alloc.h"
 
 #define RAYS(...)                                                                                  \
-    copy_rays(rays, (const Ray[]){__VA_ARGS__}, sizeof((const Ray[]){__VA_ARGS__}) / sizeof(Ray))
+    copy_rays(rays, (const PositionRay[]){__VA_ARGS__},                                            \
+              sizeof((const PositionRay[]){__VA_ARGS__}) / sizeof(PositionRay))
 
-static size_t copy_rays(Ray *rays, const Ray *listed, size_t count)
+static size_t copy_rays(PositionRay *rays, const PositionRay *listed, size_t count)
 {
     memcpy(rays, listed, count * sizeof *rays);
     return count;
 }
 
-static size_t odd_arbitrary_rays(int64_t s, int64_t t, bool misere, Ray *rays)
+static size_t odd_arbitrary_rays(int64_t s, int64_t t, bool misere, PositionRay *rays)
 {
     if (s + t == 2)
         return misere ? RAYS({0, 1, 0, 0}, {2, 2, 2, 0}, {1, 0, 2, 0})
@@ -22,7 +23,7 @@ static size_t odd_arbitrary_rays(int64_t s, int64_t t, bool misere, Ray *rays)
                   : RAYS({0, 0, 2, 0}, {1, s + t, 2, 2 * s + t});
 }
 
-static size_t odd_odd_rays(int64_t s, int64_t t, bool misere, Ray *rays)
+static size_t odd_odd_rays(int64_t s, int64_t t, bool misere, PositionRay *rays)
 {
     if (!misere)
         return RAYS({0, 0, 0, 2}, {2, 0, 2, 0});
@@ -31,7 +32,7 @@ static size_t odd_odd_rays(int64_t s, int64_t t, bool misere, Ray *rays)
     return RAYS({0, 1, 0, 2}, {1, 0, 2, 0});
 }
 
-static size_t odd_even_rays(int64_t s, int64_t t, bool misere, Ray *rays)
+static size_t odd_even_rays(int64_t s, int64_t t, bool misere, PositionRay *rays)
 {
     int64_t c = s + t + 1, f = 1 - t + (s % 2 == 0);
     if (!misere && s + t == 2)
@@ -47,7 +48,7 @@ static size_t odd_even_rays(int64_t s, int64_t t, bool misere, Ray *rays)
                         {4, 4 * c + f, 2, 2 * c});
 }
 
-size_t formula_rays(const WythoffGame *game, Ray rays[FORMULA_MAX_RAYS])
+size_t formula_rays(const WythoffGame *game, PositionRay rays[FORMULA_MAX_RAYS])
 {
     switch (game->name) {
     case WYTHOFF_ODD_ARBITRARY:
@@ -138,7 +139,7 @@ static void next_ray_column(Formula *formula)
 {
     formula->run_count = 0;
     formula->alternate = formula->size;
-    for (const Ray *ray = formula->rays; ray < formula->rays + formula->ray_count; ray++) {
+    for (const PositionRay *ray = formula->rays; ray < formula->rays + formula->ray_count; ray++) {
         int64_t along = formula->x - ray->x;
         if (ray->dx ? along < 0 || along % 2 : along != 0)
             continue;

@@ -8,12 +8,12 @@
  * single position. */
 typedef struct {
     int64_t x, y, dx, dy;
-} Ray;
+} PositionRay;
 
 enum { FORMULA_MAX_RAYS = 10 };
 
 /* Gives the P-positions of one of the three odd games, and returns the number of rays. */
-size_t formula_rays(const WythoffGame *game, Ray rays[FORMULA_MAX_RAYS]);
+size_t formula_rays(const WythoffGame *game, PositionRay rays[FORMULA_MAX_RAYS]);
 
 /* The game `st` that is played on the quotients of the heaps by `unit`, in `st` or `modular`. */
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
 /* Reads a named game's P-positions column by column. It holds no memory of its own. */
 typedef struct {
     int64_t size, x;
-    Ray rays[FORMULA_MAX_RAYS];
+    PositionRay rays[FORMULA_MAX_RAYS];
     size_t ray_count; /* 0 in `st` and `modular` */
     Quotient quotient;
     int64_t block_end; /* the next column with a new quotient */

@@ -124,7 +124,7 @@ typedef struct {
     mpz_t slope, best_k, best_l;
 } RaySearch;
 
-static void measure_amounts(RaySearch *search, const Ray *ray)
+static void measure_amounts(RaySearch *search, const PositionRay *ray)
 {
     mpz_sub_ui(search->k, search->x, ray->x);
     mpz_submul_ui(search->k, search->j, ray->dx);
@@ -132,7 +132,7 @@ static void measure_amounts(RaySearch *search, const Ray *ray)
     mpz_submul_ui(search->l, search->j, ray->dy);
 }
 
-static void try_place(RaySearch *search, const Ray *ray)
+static void try_place(RaySearch *search, const PositionRay *ray)
 {
     if (mpz_sgn(search->j) < 0)
         return;
@@ -148,7 +148,7 @@ static void try_place(RaySearch *search, const Ray *ray)
 }
 
 /* Tries the places around where a ray crosses the line p*k - q*l + r = 0, if it does. */
-static void try_crossing(RaySearch *search, const Ray *ray, int64_t p, int64_t q, int64_t r)
+static void try_crossing(RaySearch *search, const PositionRay *ray, int64_t p, int64_t q, int64_t r)
 {
     mpz_set_si(search->slope, p * ray->dx);
     mpz_set_si(search->j, q);
@@ -173,11 +173,11 @@ static void try_crossing(RaySearch *search, const Ray *ray, int64_t p, int64_t q
  * their amounts change by even steps. */
 static WythoffOutcome play_rays(const WythoffGame *game, mpz_t x, mpz_t y)
 {
-    Ray rays[FORMULA_MAX_RAYS];
+    PositionRay rays[FORMULA_MAX_RAYS];
     size_t ray_count = formula_rays(game, rays);
     RaySearch search = {.game = game, .x = x, .y = y, .outcome = WYTHOFF_NO_MOVE};
     mpz_inits(search.j, search.k, search.l, search.slope, search.best_k, search.best_l, NULL);
-    for (const Ray *ray = rays; ray < rays + ray_count; ray++) {
+    for (const PositionRay *ray = rays; ray < rays + ray_count; ray++) {
         mpz_set_ui(search.j, 0);
         try_place(&search, ray);
         try_crossing(&search, ray, 1, 0, 0);

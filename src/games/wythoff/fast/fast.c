@@ -1,8 +1,9 @@
-/* The fast solver: passes over a Board, one for the P-positions and one for each Grundy value. */
+/* The fast solver: passes over the square, one for the P-positions and one for each Grundy value.
+ */
 #include <math.h>
 #include <stdlib.h>
 
-#include "games/wythoff/fast/board.h"
+#include "games/wythoff/fast/attacks.h"
 #include "games/wythoff/solver.h"
 
 /* The square's edge may cut the blocks of the grid's last row and column. */
@@ -11,11 +12,11 @@ static int64_t block_side(const Grid *grid, int64_t line)
     return grid_min(grid->unit, grid->size - line);
 }
 
-static bool show_columns(const Board *board, const WythoffSquare *square, int64_t x,
+static bool show_columns(const Attacks *attacks, const WythoffSquare *square, int64_t x,
                          WythoffVisitor *visitor, Error *error)
 {
-    WythoffColumn column = {x, board->grid.unit, board->found.rows, board->found.count};
-    int64_t end = grid_min(x + block_side(&board->grid, x), visitor->columns);
+    WythoffColumn column = {x, attacks->grid.unit, attacks->found.rows, attacks->found.count};
+    int64_t end = grid_min(x + block_side(&attacks->grid, x), visitor->columns);
     for (; column.x < end; column.x++)
         if (!stop_poll(square->stop, error) || !visitor->visit(visitor, &column, error))
             return false;
@@ -27,24 +28,24 @@ static bool fast_solve(const WythoffSquare *square, WythoffVisitor *visitor, int
 {
     Grid grid = grid_of(square->game, square->size);
     int64_t overhang = grid.unit - 1 - (grid.size - 1) % grid.unit;
-    Board board;
-    bool ok = board_init(&board, &grid, false, square->memory, error);
+    Attacks attacks;
+    bool ok = attacks_init(&attacks, &grid, false, square->memory, error);
     *count = 0;
     for (int64_t x = 0; ok && x < grid.size; x += grid.unit) {
         ok = stop_poll(square->stop, error) &&
-             board_solve_column(&board, x, x < visitor->columns) &&
-             show_columns(&board, square, x, visitor, error);
-        *count += block_side(&grid, x) * (board.count * grid.unit - board.top_taken * overhang);
+             attacks_solve_column(&attacks, x, x < visitor->columns) &&
+             show_columns(&attacks, square, x, visitor, error);
+        *count += block_side(&grid, x) * (attacks.count * grid.unit - attacks.top_taken * overhang);
     }
-    board_free(&board);
+    attacks_free(&attacks);
     return ok;
 }
 
 /* Gives a value to the positions just found, in column x alone. */
-static void assign_value(const Board *board, GrundyValue *column, GrundyValue value)
+static void assign_value(const Attacks *attacks, GrundyValue *column, GrundyValue value)
 {
-    for (size_t i = 0; i < board->found.count; i++)
-        column[board->found.rows[i]] = value;
+    for (size_t i = 0; i < attacks->found.count; i++)
+        column[attacks->found.rows[i]] = value;
 }
 
 /* Copies each value on the grid to the rest of its block. */
@@ -62,17 +63,17 @@ static bool fast_grundy(const WythoffSquare *square, GrundyValue *values, Error 
 {
     Grid grid = grid_of(square->game, square->size);
     int64_t lines = (grid.size - 1) / grid.unit + 1, full = 0;
-    Board board;
-    bool ok = board_init(&board, &grid, true, square->memory, error);
-    int32_t *filled = ok ? budget_alloc(&board.budget, (size_t)lines, sizeof *filled) : NULL;
+    Attacks attacks;
+    bool ok = attacks_init(&attacks, &grid, true, square->memory, error);
+    int32_t *filled = ok ? budget_alloc(&attacks.budget, (size_t)lines, sizeof *filled) : NULL;
     ok = filled;
     for (GrundyValue value = 0; ok && full < lines; value++) {
-        board_clear(&board);
+        attacks_clear(&attacks);
         for (int64_t line = full; ok && line < lines; line++) {
             int64_t x = line * grid.unit;
-            ok = stop_poll(square->stop, error) && board_solve_column(&board, x, true);
-            assign_value(&board, values + x * grid.size, value);
-            filled[line] += (int32_t)board.count;
+            ok = stop_poll(square->stop, error) && attacks_solve_column(&attacks, x, true);
+            assign_value(&attacks, values + x * grid.size, value);
+            filled[line] += (int32_t)attacks.count;
         }
         while (full < lines && filled[full] == lines)
             full++;
@@ -80,7 +81,7 @@ static bool fast_grundy(const WythoffSquare *square, GrundyValue *values, Error 
     if (ok && grid.unit > 1)
         fill_blocks(&grid, values);
     free(filled);
-    board_free(&board);
+    attacks_free(&attacks);
     return ok;
 }
 
@@ -99,7 +100,7 @@ static WythoffCost fast_solve_cost(const WythoffGame *game, int64_t size)
     uint64_t lists = game->y_moves.residues[0] ? (grid.banded ? 9 : 3) * (uint64_t)size : 0;
     /* Attackers stay young for t columns, and about size / t of them lie far apart. */
     lists += 256 * (uint64_t)sqrt((double)size);
-    return (WythoffCost){pass_seconds(&grid, count), board_bytes(&grid, false) + lists + 4096};
+    return (WythoffCost){pass_seconds(&grid, count), attacks_bytes(&grid, false) + lists + 4096};
 }
 
 static WythoffCost fast_grundy_cost(const WythoffGame *game, int64_t size)
@@ -109,7 +110,7 @@ static WythoffCost fast_grundy_cost(const WythoffGame *game, int64_t size)
     double passes =
         fmin(2 * lines, 2 * (double)size * (double)size / wythoff_estimate_count(game, size));
     return (WythoffCost){passes * pass_seconds(&grid, 0) + 1e-8 * (double)size * (double)size,
-                         board_bytes(&grid, true) + 64 * (uint64_t)size + 4096};
+                         attacks_bytes(&grid, true) + 64 * (uint64_t)size + 4096};
 }
 
 const WythoffSolver wythoff_fast = {fast_solve, fast_grundy, fast_solve_cost, fast_grundy_cost};

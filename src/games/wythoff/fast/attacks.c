@@ -1,4 +1,4 @@
-#include "games/wythoff/fast/board.h"
+#include "games/wythoff/fast/attacks.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ struct Lane {
 typedef struct {
     int64_t x, x_class;
     bool list;
-} Column;
+} CurrentColumn;
 
 static Sets rook_shape(const Grid *grid)
 {
@@ -49,7 +49,7 @@ static size_t sorter_words(const Grid *grid)
     return grid->lanes > 1 ? (size_t)grid->size / 64 + 1 : 1;
 }
 
-uint64_t board_bytes(const Grid *grid, bool grundy)
+uint64_t attacks_bytes(const Grid *grid, bool grundy)
 {
     Sets rook = rook_shape(grid), trails = grid_trails_shape(grid), taken = taken_shape(grid);
     uint64_t diagonals = grid->banded ? sets_bytes(&trails) : fan_count(grid) * sizeof(Fan);
@@ -58,66 +58,66 @@ uint64_t board_bytes(const Grid *grid, bool grundy)
            grid->lanes * (sizeof(Lane) + sizeof(Lane *));
 }
 
-bool board_init(Board *board, const Grid *grid, bool grundy, uint64_t memory, Error *error)
+bool attacks_init(Attacks *attacks, const Grid *grid, bool grundy, uint64_t memory, Error *error)
 {
-    *board = (Board){.grid = *grid,
-                     .budget = {.limit = memory, .error = error},
-                     .rook = rook_shape(grid),
-                     .trails = grid_trails_shape(grid),
-                     .taken = taken_shape(grid)};
-    Budget *budget = &board->budget;
-    board->lanes = budget_alloc(budget, (size_t)grid->lanes, sizeof(Lane));
-    board->order = budget_alloc(budget, (size_t)grid->lanes, sizeof(Lane *));
-    board->sorter = budget_alloc(budget, sorter_words(grid), sizeof *board->sorter);
-    if (!board->lanes || !board->order || !board->sorter)
+    *attacks = (Attacks){.grid = *grid,
+                         .budget = {.limit = memory, .error = error},
+                         .rook = rook_shape(grid),
+                         .trails = grid_trails_shape(grid),
+                         .taken = taken_shape(grid)};
+    Budget *budget = &attacks->budget;
+    attacks->lanes = budget_alloc(budget, (size_t)grid->lanes, sizeof(Lane));
+    attacks->order = budget_alloc(budget, (size_t)grid->lanes, sizeof(Lane *));
+    attacks->sorter = budget_alloc(budget, sorter_words(grid), sizeof *attacks->sorter);
+    if (!attacks->lanes || !attacks->order || !attacks->sorter)
         return false;
     int64_t modulus = grid->game.y_moves.modulus;
     for (int64_t i = 0; i < grid->lanes; i++) {
         int64_t base = i * grid->unit;
-        board->lanes[i] =
+        attacks->lanes[i] =
             (Lane){.index = i, .base = base, .length = (grid->size - base + modulus - 1) / modulus};
     }
-    return sets_alloc(&board->rook, budget) &&
-           (!trails_repeat(grid) || sets_alloc(&board->trails, budget)) &&
-           (!grundy || sets_alloc(&board->taken, budget)) &&
-           (grid->banded ? bands_init(&board->bands, grid, budget)
-                         : wedges_init(&board->wedges, fan_count(grid), budget));
+    return sets_alloc(&attacks->rook, budget) &&
+           (!trails_repeat(grid) || sets_alloc(&attacks->trails, budget)) &&
+           (!grundy || sets_alloc(&attacks->taken, budget)) &&
+           (grid->banded ? bands_init(&attacks->bands, grid, budget)
+                         : wedges_init(&attacks->wedges, fan_count(grid), budget));
 }
 
-void board_free(Board *board)
+void attacks_free(Attacks *attacks)
 {
-    free(board->rook.words);
-    free(board->trails.words);
-    free(board->taken.words);
-    bands_free(&board->bands);
-    wedges_free(&board->wedges);
-    free(board->lanes);
-    free(board->order);
-    free(board->sorter);
-    free(board->found.rows);
+    free(attacks->rook.words);
+    free(attacks->trails.words);
+    free(attacks->taken.words);
+    bands_free(&attacks->bands);
+    wedges_free(&attacks->wedges);
+    free(attacks->lanes);
+    free(attacks->order);
+    free(attacks->sorter);
+    free(attacks->found.rows);
 }
 
-void board_clear(Board *board)
+void attacks_clear(Attacks *attacks)
 {
-    sets_clear(&board->rook);
-    sets_clear(&board->trails);
-    bands_clear(&board->bands);
-    wedges_clear(&board->wedges);
+    sets_clear(&attacks->rook);
+    sets_clear(&attacks->trails);
+    bands_clear(&attacks->bands);
+    wedges_clear(&attacks->wedges);
 }
 
 /* Finds the lane's next opening from place `from` on. False if none begins before `end`; the
  * opening may reach past it. */
-static inline bool lane_seek(const Board *board, Lane *lane, int64_t from, int64_t end)
+static inline bool lane_seek(const Attacks *attacks, Lane *lane, int64_t from, int64_t end)
 {
     while (from < end) {
         if (lane->taken)
-            from = set_next_absent(&board->taken, lane->taken, from);
-        from = set_next_absent(&board->rook, lane->rook, from);
+            from = set_next_absent(&attacks->taken, lane->taken, from);
+        from = set_next_absent(&attacks->rook, lane->rook, from);
         if (from >= end)
             break;
         Opening opening =
-            lane->fan ? fan_opening(lane->fan, &board->grid, lane->base, from, &lane->passed)
-                      : bands_opening(&board->bands, lane->index, from);
+            lane->fan ? fan_opening(lane->fan, &attacks->grid, lane->base, from, &lane->passed)
+                      : bands_opening(&attacks->bands, lane->index, from);
         if (opening.first >= end)
             break;
         int64_t word = opening.first >> 6;
@@ -157,30 +157,30 @@ static int64_t places_below(const Grid *grid, const Lane *lane, int64_t row)
 
 /* Finds each lane's first opening, and puts the lanes that have one in `order`, lowest first.
  * Returns their number. */
-static int64_t open_lanes(Board *board, const Column *column)
+static int64_t open_lanes(Attacks *attacks, const CurrentColumn *column)
 {
-    const Grid *grid = &board->grid;
+    const Grid *grid = &attacks->grid;
     int64_t stuck = grid->game.misere ? rows_without_move(&grid->game, column->x) : 0, count = 0;
-    for (Lane *lane = board->lanes; lane < board->lanes + grid->lanes; lane++) {
+    for (Lane *lane = attacks->lanes; lane < attacks->lanes + grid->lanes; lane++) {
         int64_t set = column->x_class * grid->lanes + lane->index;
-        lane->rook = sets_at(&board->rook, set);
+        lane->rook = sets_at(&attacks->rook, set);
         lane->cut = grid->size;
-        if (board->taken.words)
+        if (attacks->taken.words)
             lane->taken =
-                sets_at(&board->taken, column->x / grid->unit * grid->lanes + lane->index);
+                sets_at(&attacks->taken, column->x / grid->unit * grid->lanes + lane->index);
         if (!grid->banded) {
-            Fan *fan = &board->wedges.fans[grid->game.restricted ? set : 0];
-            wedges_advance(&board->wedges, fan, grid, column->x);
+            Fan *fan = &attacks->wedges.fans[grid->game.restricted ? set : 0];
+            wedges_advance(&attacks->wedges, fan, grid, column->x);
             lane->fan = fan;
             lane->passed = 0;
         }
-        if (!lane_seek(board, lane, stuck ? places_below(grid, lane, stuck) : 0, lane->length))
+        if (!lane_seek(attacks, lane, stuck ? places_below(grid, lane, stuck) : 0, lane->length))
             continue;
         lane->first_row = lane->base + lane->opening.first * grid->game.y_moves.modulus;
         int64_t place = count++;
-        for (; place > 0 && board->order[place - 1]->first_row > lane->first_row; place--)
-            board->order[place] = board->order[place - 1];
-        board->order[place] = lane;
+        for (; place > 0 && attacks->order[place - 1]->first_row > lane->first_row; place--)
+            attacks->order[place] = attacks->order[place - 1];
+        attacks->order[place] = lane;
     }
     return count;
 }
@@ -195,34 +195,34 @@ static inline int64_t class_after(const Grid *grid, int64_t from, const MoveSet 
 
 /* Applies the rook's moves within the column. A lane's lowest P-position attacks all that its
  * higher ones do, and whether it is one depends only on lanes that open lower. */
-static void cut_lanes(Board *board, int64_t open_count)
+static void cut_lanes(Attacks *attacks, int64_t open_count)
 {
-    const Grid *grid = &board->grid;
+    const Grid *grid = &attacks->grid;
     const MoveSet *moves = &grid->game.y_moves;
     for (int64_t i = 0; i < open_count; i++) {
-        const Lane *lane = board->order[i];
+        const Lane *lane = attacks->order[i];
         for (int j = 0; lane->first_row < lane->cut && j < moves->count; j++) {
-            Lane *attacked = &board->lanes[class_after(grid, lane->index, moves, j, grid->lanes)];
+            Lane *attacked = &attacks->lanes[class_after(grid, lane->index, moves, j, grid->lanes)];
             attacked->cut = grid_min(attacked->cut, lane->first_row + 1);
         }
     }
 }
 
-static bool add_attacker(Board *board, const Column *column, const Lane *lane, int64_t y)
+static bool add_attacker(Attacks *attacks, const CurrentColumn *column, const Lane *lane, int64_t y)
 {
-    const Grid *grid = &board->grid;
+    const Grid *grid = &attacks->grid;
     const WythoffGame *game = &grid->game;
-    Wedges *wedges = &board->wedges;
+    Wedges *wedges = &attacks->wedges;
     if (grid->banded)
-        return bands_add(&board->bands, y, &board->budget);
+        return bands_add(&attacks->bands, y, &attacks->budget);
     if (!game->restricted)
-        return wedges_add(wedges, wedges->fans, grid, column->x, y, &board->budget);
+        return wedges_add(wedges, wedges->fans, grid, column->x, y, &attacks->budget);
     for (int i = 0; i < game->x_moves.count; i++) {
         int64_t x_class = class_after(grid, column->x_class, &game->x_moves, i, grid->x_classes);
         for (int j = 0; j < game->y_moves.count; j++) {
             int64_t to = class_after(grid, lane->index, &game->y_moves, j, grid->lanes);
             Fan *fan = &wedges->fans[x_class * grid->lanes + to];
-            if (!wedges_add(wedges, fan, grid, column->x, y, &board->budget))
+            if (!wedges_add(wedges, fan, grid, column->x, y, &attacks->budget))
                 return false;
         }
     }
@@ -231,61 +231,62 @@ static bool add_attacker(Board *board, const Column *column, const Lane *lane, i
 
 /* Records the P-positions in one word of a lane. Only the first on a trail needs to attack
  * diagonally, since it covers all that the later ones would. */
-static inline bool take_word(Board *board, const Column *column, const Lane *lane,
+static inline bool take_word(Attacks *attacks, const CurrentColumn *column, const Lane *lane,
                              const TrailView *view, int64_t word, uint64_t bits)
 {
-    const Grid *grid = &board->grid;
+    const Grid *grid = &attacks->grid;
     const MoveSet *moves = &grid->game.x_moves;
     for (int i = 0; i < moves->count; i++) {
         int64_t x_class = class_after(grid, column->x_class, moves, i, grid->x_classes);
-        uint64_t *rook = sets_at(&board->rook, x_class * grid->lanes + lane->index);
-        set_add_word(&board->rook, rook, word, bits);
+        uint64_t *rook = sets_at(&attacks->rook, x_class * grid->lanes + lane->index);
+        set_add_word(&attacks->rook, rook, word, bits);
     }
     if (lane->taken)
-        set_add_word(&board->taken, lane->taken, word, bits);
+        set_add_word(&attacks->taken, lane->taken, word, bits);
     uint64_t attackers = bits;
-    if (board->trails.words) {
-        uint64_t *trails = sets_at(&board->trails, view->first_set + lane->index);
+    if (attacks->trails.words) {
+        uint64_t *trails = sets_at(&attacks->trails, view->first_set + lane->index);
         attackers &= ~set_window(trails, 64 * word + view->shift);
         if (attackers)
-            set_add_window(&board->trails, trails, 64 * word + view->shift, attackers);
+            set_add_window(&attacks->trails, trails, 64 * word + view->shift, attackers);
     }
     int64_t modulus = grid->game.y_moves.modulus, base = lane->base + 64 * word * modulus;
     for (; attackers; attackers &= attackers - 1)
-        if (!add_attacker(board, column, lane, base + __builtin_ctzll(attackers) * modulus))
+        if (!add_attacker(attacks, column, lane, base + __builtin_ctzll(attackers) * modulus))
             return false;
-    board->count += bits & (bits - 1) ? __builtin_popcountll(bits) : 1;
-    board->top_taken |= base + (63 - __builtin_clzll(bits)) * modulus + grid->unit >= grid->size;
+    attacks->count += bits & (bits - 1) ? __builtin_popcountll(bits) : 1;
+    attacks->top_taken |= base + (63 - __builtin_clzll(bits)) * modulus + grid->unit >= grid->size;
     for (; column->list && bits; bits &= bits - 1)
-        if (!row_list_add(&board->found, base + __builtin_ctzll(bits) * modulus, &board->budget))
+        if (!row_list_add(&attacks->found, base + __builtin_ctzll(bits) * modulus,
+                          &attacks->budget))
             return false;
     return true;
 }
 
 /* Records a lane's P-positions: its open places below the cut. */
-static bool take_lane(Board *board, const Column *column, Lane *lane)
+static bool take_lane(Attacks *attacks, const CurrentColumn *column, Lane *lane)
 {
-    const Grid *grid = &board->grid;
+    const Grid *grid = &attacks->grid;
     if (lane->first_row >= lane->cut)
         return true;
     int64_t end = lane->cut == lane->first_row + 1 ? lane->opening.first + 1
                                                    : places_below(grid, lane, lane->cut);
-    TrailView view = board->trails.words ? grid_trail_view(grid, column->x) : (TrailView){0};
+    TrailView view = attacks->trails.words ? grid_trail_view(grid, column->x) : (TrailView){0};
     do {
         int64_t word = lane->opening.first >> 6;
         uint64_t below_end = word < end >> 6 ? ~UINT64_C(0) : (UINT64_C(1) << (end & 63)) - 1;
-        if (!take_word(board, column, lane, &view, word, lane->opening.bits & below_end))
+        if (!take_word(attacks, column, lane, &view, word, lane->opening.bits & below_end))
             return false;
-    } while (lane_seek(board, lane, lane->opening.end, end));
+    } while (lane_seek(attacks, lane, lane->opening.end, end));
     return true;
 }
 
 /* The rows were found lane by lane. Many are sorted by way of their bits. */
-static void sort_found(Board *board)
+static void sort_found(Attacks *attacks)
 {
     enum { FEW = 32 };
-    int32_t *rows = board->found.rows;
-    size_t count = board->found.count;
+    int32_t *rows = attacks->found.rows;
+    size_t count = attacks->found.count;
     if (count <= FEW) {
         for (size_t i = 1; i < count; i++) {
             int32_t row = rows[i];
@@ -297,27 +298,27 @@ static void sort_found(Board *board)
         return;
     }
     for (size_t i = 0; i < count; i++)
-        board->sorter[rows[i] >> 6] |= UINT64_C(1) << (rows[i] & 63);
+        attacks->sorter[rows[i] >> 6] |= UINT64_C(1) << (rows[i] & 63);
     for (int32_t word = rows[0] >> 6, *next = rows; next < rows + count; word++)
-        for (uint64_t *bits = &board->sorter[word]; *bits; *bits &= *bits - 1)
+        for (uint64_t *bits = &attacks->sorter[word]; *bits; *bits &= *bits - 1)
             *next++ = 64 * word + __builtin_ctzll(*bits);
 }
 
-bool board_solve_column(Board *board, int64_t x, bool list)
+bool attacks_solve_column(Attacks *attacks, int64_t x, bool list)
 {
-    const Grid *grid = &board->grid;
-    Column column = {x, grid->x_classes > 1 ? x / grid->unit % grid->x_classes : 0, list};
-    board->count = 0;
-    board->top_taken = false;
-    board->found.count = 0;
+    const Grid *grid = &attacks->grid;
+    CurrentColumn column = {x, grid->x_classes > 1 ? x / grid->unit % grid->x_classes : 0, list};
+    attacks->count = 0;
+    attacks->top_taken = false;
+    attacks->found.count = 0;
     if (grid->banded)
-        bands_advance(&board->bands, grid, x);
-    int64_t open_count = open_lanes(board, &column);
-    cut_lanes(board, open_count);
+        bands_advance(&attacks->bands, grid, x);
+    int64_t open_count = open_lanes(attacks, &column);
+    cut_lanes(attacks, open_count);
     for (int64_t i = 0; i < open_count; i++)
-        if (!take_lane(board, &column, board->order[i]))
+        if (!take_lane(attacks, &column, attacks->order[i]))
             return false;
     if (open_count > 1)
-        sort_found(board);
+        sort_found(attacks);
     return true;
 }

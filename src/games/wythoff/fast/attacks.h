@@ -4,8 +4,8 @@
  * P-position records what it attacks: its row in a set, and its diagonal moves in Wedges or Bands.
  * Each of those can leap over what it covers, so that a column of a named game takes a few steps.
  * Where they cannot leap, or P-positions are dense, the work goes 64 rows at a time. */
-#ifndef GAMECENSUS_GAMES_WYTHOFF_FAST_BOARD_H
-#define GAMECENSUS_GAMES_WYTHOFF_FAST_BOARD_H
+#ifndef GAMECENSUS_GAMES_WYTHOFF_FAST_ATTACKS_H
+#define GAMECENSUS_GAMES_WYTHOFF_FAST_ATTACKS_H
 
 #include "games/wythoff/fast/bands.h"
 #include "games/wythoff/fast/wedges.h"
@@ -29,19 +29,19 @@ typedef struct {
     int64_t count;  /* of P-positions on the grid */
     bool top_taken; /* whether the grid's last row is one of them */
     RowList found;  /* their rows in ascending order, if they were listed */
-} Board;
+} Attacks;
 
-/* The bytes that board_init allocates. */
-uint64_t board_bytes(const Grid *grid, bool grundy);
+/* The bytes that attacks_init allocates. */
+uint64_t attacks_bytes(const Grid *grid, bool grundy);
 
-/* Call board_free even after a failure. Later failures are reported in `error` too. */
-bool board_init(Board *board, const Grid *grid, bool grundy, uint64_t memory, Error *error);
-void board_free(Board *board);
+/* Call attacks_free even after a failure. Later failures are reported in `error` too. */
+bool attacks_init(Attacks *attacks, const Grid *grid, bool grundy, uint64_t memory, Error *error);
+void attacks_free(Attacks *attacks);
 
 /* Forgets every attack, for another pass. */
-void board_clear(Board *board);
+void attacks_clear(Attacks *attacks);
 
 /* Solves the grid's next column, x. A pass may begin after columns that are wholly taken. */
-bool board_solve_column(Board *board, int64_t x, bool list);
+bool attacks_solve_column(Attacks *attacks, int64_t x, bool list);
 
 #endif
