@@ -168,7 +168,7 @@ static void test_long_pairs_against_square_roots(void **state)
     (void)state;
     mpz_t n, a, expected;
     mpz_inits(n, a, expected, NULL);
-    mpz_ui_pow_ui(n, 7, 1100);
+    mpz_ui_pow_ui(n, 7, 50000);
     pairs_a_of(&(Quotient){.s = 1, .t = 1}, n, a);
     mpz_mul(expected, n, n);
     mpz_mul_ui(expected, expected, 5);
@@ -185,6 +185,48 @@ static void test_long_pairs_against_square_roots(void **state)
     mpz_sqrt(expected, expected);
     assert_int_equal(mpz_cmp(a, expected), 0);
     mpz_clears(n, a, expected, NULL);
+}
+
+/* A sum of about `terms` of the numeration's units. Near
+ * such numbers the leading digits do not tell where a descent goes. */
+static void random_round_number(const Quotient *game, Random *random, int terms, mpz_t number)
+{
+    mpz_t unit, next;
+    mpz_init_set_ui(unit, 1);
+    mpz_init_set_ui(next, game->s + game->t);
+    mpz_set_ui(number, 0);
+    uint64_t places = 2 + random_below(random, 3000 / mpz_sizeinbase(next, 2));
+    for (uint64_t place = 0; place < places; place++) {
+        mpz_mul_ui(unit, unit, game->s);
+        mpz_addmul_ui(unit, next, game->s + game->t - 1);
+        mpz_swap(unit, next);
+        if (place + 1 == places || random_below(random, places) < (uint64_t)terms)
+            mpz_add(number, number, unit);
+    }
+    mpz_clears(unit, next, NULL);
+}
+
+static void test_long_pairs_near_round_numbers(void **state)
+{
+    (void)state;
+    Random random = {3};
+    mpz_t heap, n, a, b;
+    mpz_inits(heap, n, a, b, NULL);
+    for (long i = 0; i < 300 * testing_effort(); i++) {
+        Quotient game = {.s = random_parameter(&random), .t = random_parameter(&random)};
+        random_round_number(&game, &random, (int)random_below(&random, 4), heap);
+        mpz_sub_ui(heap, heap, 2);
+        for (int step = 0; step < 4; step++) {
+            mpz_add_ui(heap, heap, 1);
+            bool is_a = pairs_find_a(&game, heap, n);
+            pairs_a_of(&game, n, a);
+            pairs_b_of(&game, n, a, b);
+            assert_true(is_pair_by_numeration(game.s, game.t, a, b));
+            mpz_add_ui(a, a, !is_a);
+            assert_int_equal(mpz_cmp(a, heap), 0);
+        }
+    }
+    mpz_clears(heap, n, a, b, NULL);
 }
 
 static void test_public_query(void **state)
@@ -239,6 +281,7 @@ int main(void)
         cmocka_unit_test(test_small_heaps),
         cmocka_unit_test(test_long_heaps),
         cmocka_unit_test(test_long_pairs_against_square_roots),
+        cmocka_unit_test(test_long_pairs_near_round_numbers),
         cmocka_unit_test(test_public_query),
         cmocka_unit_test(test_public_solve),
     };
