@@ -23,7 +23,11 @@ typedef struct {
 
 /* Takes two heaps in decimal, of any length in a named game. Sets *wins to 0 if the player to move
  * loses (P) and to 1 if that player wins (N). Sets *x_after and *y_after to the heaps after a
- * winning move, to be released with free, or to NULL if there is no such move. */
+ * winning move, to be released with free, or to NULL if there is no such move.
+ *
+ * For as long as a query runs, the library stands in for GMP's allocation functions, so that it can
+ * report their failure. It passes other threads' requests on to the functions that were set before,
+ * and restores those afterwards. So do not call mp_set_memory_functions during a query. */
 int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *x, const char *y,
                              int *wins, char **x_after, char **y_after, char *message,
                              size_t message_size);

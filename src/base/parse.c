@@ -111,7 +111,11 @@ static bool integer_read(const char *text, int64_t min, int64_t max, int64_t *va
 static bool integer_read_part(const char *text, size_t length, int64_t min, int64_t max,
                               int64_t *value, Error *error)
 {
-    char *trimmed = word_trim(text, length);
+    text = word_span(text, &length);
+    char *trimmed = calloc(length + 1, 1);
+    if (!trimmed)
+        return error_set(error, STATUS_FAILED, "out of memory");
+    memcpy(trimmed, text, length);
     bool read = integer_read(trimmed, min, max, value, error);
     free(trimmed);
     return read;

@@ -3,17 +3,22 @@
 #include <ctype.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
 
+const char *word_span(const char *text, size_t *length)
+{
+    for (; *length && isspace((unsigned char)*text); --*length)
+        text++;
+    while (*length && isspace((unsigned char)text[*length - 1]))
+        --*length;
+    return text;
+}
+
 char *word_trim(const char *text, size_t length)
 {
-    for (; length && isspace((unsigned char)*text); length--)
-        text++;
-    while (length && isspace((unsigned char)text[length - 1]))
-        length--;
+    text = word_span(text, &length);
     return memcpy(alloc_zeroed(length + 1, 1), text, length);
 }
 
@@ -27,26 +32,52 @@ static size_t accent_length(const char *text)
     return 0;
 }
 
+/* Reads a word in its folded form, which takes no memory. */
+typedef struct {
+    const char *next, *end;
+} Folding;
+
+static Folding folding_start(const char *text)
+{
+    size_t length = strlen(text);
+    text = word_span(text, &length);
+    return (Folding){text, text + length};
+}
+
+/* NUL at the end. */
+static char folding_next(Folding *folding)
+{
+    if (folding->next == folding->end)
+        return '\0';
+    char letter = *folding->next;
+    size_t accent = accent_length(folding->next);
+    folding->next += accent ? accent : 1;
+    return accent ? 'e' : letter == '_' ? '-' : (char)tolower((unsigned char)letter);
+}
+
+/* Cuts the word short where it does not fit. */
+static char *fold_into(const char *text, char *word, size_t size)
+{
+    Folding folding = folding_start(text);
+    for (size_t i = 0; i + 1 < size; i++)
+        word[i] = folding_next(&folding);
+    word[size - 1] = '\0';
+    return word;
+}
+
 char *word_fold(const char *text)
 {
-    char *word = word_trim(text, strlen(text));
-    char *to = word;
-    for (const char *from = word; *from;) {
-        size_t accent = accent_length(from);
-        *to++ = accent ? 'e' : *from == '_' ? '-' : (char)tolower((unsigned char)*from);
-        from += accent ? accent : 1;
-    }
-    *to = '\0';
-    return word;
+    size_t size = strlen(text) + 1;
+    return fold_into(text, alloc_zeroed(size, 1), size);
 }
 
 bool word_same(const char *a, const char *b)
 {
-    char *first = word_fold(a), *second = word_fold(b);
-    bool same = !strcmp(first, second);
-    free(first);
-    free(second);
-    return same;
+    Folding first = folding_start(a), second = folding_start(b);
+    for (char letter; (letter = folding_next(&first)) == folding_next(&second);)
+        if (!letter)
+            return true;
+    return false;
 }
 
 static size_t least(size_t a, size_t b)
@@ -75,19 +106,18 @@ static size_t edit_distance(const char *a, const char *b)
 
 bool guess_offer(Guess *guess, const char *word)
 {
-    char *typed = word_fold(guess->typed), *offered = word_fold(word);
+    char typed[128], offered[sizeof typed];
+    fold_into(guess->typed, typed, sizeof typed);
+    fold_into(word, offered, sizeof offered);
     size_t length = strlen(typed), distance = edit_distance(typed, offered);
-    bool same = !strcmp(typed, offered);
     bool close = distance <= (length + 1) / 3 || (length >= 3 && strstr(offered, typed));
-    free(typed);
-    free(offered);
     if (close && (!guess->closest || distance < guess->distance)) {
         guess->closest = word;
         guess->distance = distance;
     }
     size_t used = strlen(guess->all);
     snprintf(guess->all + used, sizeof guess->all - used, "%s%s", used ? ", " : "", word);
-    return same;
+    return word_same(guess->typed, word);
 }
 
 void guess_explain(const Guess *guess, const char *noun, Error *error)

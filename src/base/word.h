@@ -7,6 +7,10 @@
 
 #include "base/error.h"
 
+/* Leaves out the spaces around the first `*length` bytes: returns where the rest begins, and sets
+ * its length. */
+const char *word_span(const char *text, size_t *length);
+
 /* A copy, to be freed, of the first `length` bytes without their surrounding spaces. */
 char *word_trim(const char *text, size_t length);
 

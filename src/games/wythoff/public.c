@@ -4,9 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/alloc.h"
 #include "base/word.h"
-#include "games/wythoff/heap.h"
 #include "games/wythoff/query.h"
 #include "games/wythoff/solver.h"
 
@@ -52,27 +50,17 @@ static int failure(const Error *error, char *message, size_t message_size)
     return (int)error->status;
 }
 
-static char *decimal(const mpz_t heap)
-{
-    return mpz_get_str(alloc_zeroed(mpz_sizeinbase(heap, 10) + 2, 1), 10, heap);
-}
-
 int gamecensus_wythoff_query(const gamecensus_wythoff_rules *rules, const char *x, const char *y,
                              int *wins, char **x_after, char **y_after, char *message,
                              size_t message_size)
 {
     WythoffGame game;
-    WythoffOutcome outcome;
+    WythoffAnswer answer = {0};
     Error error;
-    mpz_t long_x, long_y;
-    mpz_inits(long_x, long_y, NULL);
-    bool ok = read_rules(rules, &game, &error) && heap_parse(x, long_x, &error) &&
-              heap_parse(y, long_y, &error) &&
-              wythoff_query(&game, long_x, long_y, &outcome, &error);
-    *wins = ok && outcome != WYTHOFF_P;
-    *x_after = ok && outcome == WYTHOFF_N ? decimal(long_x) : NULL;
-    *y_after = ok && outcome == WYTHOFF_N ? decimal(long_y) : NULL;
-    mpz_clears(long_x, long_y, NULL);
+    bool ok = read_rules(rules, &game, &error) && wythoff_query_text(&game, x, y, &answer, &error);
+    *wins = ok && answer.outcome != WYTHOFF_P;
+    *x_after = answer.x;
+    *y_after = answer.y;
     return ok ? 0 : failure(&error, message, message_size);
 }
 

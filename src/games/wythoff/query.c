@@ -1,5 +1,9 @@
 #include "games/wythoff/query.h"
 
+#include <stdlib.h>
+
+#include "games/wythoff/gmp_guard.h"
+#include "games/wythoff/heap.h"
 #include "games/wythoff/pairs.h"
 
 /* ---- st and modular ---- */
@@ -255,4 +259,47 @@ bool wythoff_query(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcome *ou
     bool has_pairs = game->name == WYTHOFF_ST || game->name == WYTHOFF_MODULAR;
     *outcome = has_pairs ? play_quotients(game, x, y) : play_rays(game, x, y);
     return true;
+}
+
+/* ---- heaps as text ---- */
+
+typedef struct {
+    const WythoffGame *game;
+    const char *x, *y;
+    WythoffAnswer *answer;
+} TextQuery;
+
+static bool write_decimal(const mpz_t heap, char **text, Error *error)
+{
+    *text = malloc(mpz_sizeinbase(heap, 10) + 2);
+    if (!*text)
+        return error_set(error, STATUS_FAILED, "out of memory");
+    mpz_get_str(*text, 10, heap);
+    return true;
+}
+
+static bool answer_text(void *context, Error *error)
+{
+    const TextQuery *query = context;
+    WythoffAnswer *answer = query->answer;
+    mpz_t x, y;
+    mpz_inits(x, y, NULL);
+    bool ok = heap_parse(query->x, x, error) && heap_parse(query->y, y, error) &&
+              wythoff_query(query->game, x, y, &answer->outcome, error) &&
+              (answer->outcome != WYTHOFF_N ||
+               (write_decimal(x, &answer->x, error) && write_decimal(y, &answer->y, error)));
+    mpz_clears(x, y, NULL);
+    return ok;
+}
+
+bool wythoff_query_text(const WythoffGame *game, const char *x, const char *y,
+                        WythoffAnswer *answer, Error *error)
+{
+    *answer = (WythoffAnswer){0};
+    if (gmp_guard(answer_text, &(TextQuery){game, x, y, answer}, error))
+        return true;
+    free(answer->x);
+    free(answer->y);
+    *answer = (WythoffAnswer){0};
+    return false;
 }

@@ -20,4 +20,14 @@ typedef enum {
 bool wythoff_query(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcome *outcome,
                    Error *error);
 
+typedef struct {
+    WythoffOutcome outcome;
+    char *x, *y; /* with WYTHOFF_N, the heaps after a winning move, to be freed; else NULL */
+} WythoffAnswer;
+
+/* The same for heaps as people type them. Unlike the call above it survives GMP's running out of
+ * memory, and then fails with STATUS_FAILED. */
+bool wythoff_query_text(const WythoffGame *game, const char *x, const char *y,
+                        WythoffAnswer *answer, Error *error);
+
 #endif

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/alloc.h"
 #include "base/cpu.h"
 #include "games/chess/perft/kernel.h"
 
@@ -17,7 +16,11 @@ static PerftSearch *const searches[] = {
 
 Perft *perft_new(uint64_t memory, Error *error)
 {
-    Perft *perft = alloc_zeroed(1, sizeof *perft);
+    Perft *perft = calloc(1, sizeof *perft);
+    if (!perft) {
+        error_format(error, STATUS_FAILED, "out of memory");
+        return NULL;
+    }
     if (memory && !cache_open(&perft->cache, memory)) {
         error_format(error, STATUS_FAILED,
                      "the system refused %" PRIu64 " MiB for transpositions; lower 'memory'",
