@@ -4,16 +4,26 @@ import fcntl
 import os
 import random
 import re
+import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import h5py
+import numpy as np
 import pytest
 
 import gamecensus
 from harness import PROGRAM, ROOT, rows, run
+from running import await_unit
 
 KINGS = ["perft", "--fen", "k7/8/8/8/8/8/8/K7 w - -", "--depth", 25]
+PACKAGE = {**os.environ, "GAMECENSUS": str(PROGRAM), "PYTHONPATH": str(ROOT / "src/analysis")}
+
+
+@pytest.fixture(autouse=True)
+def program(monkeypatch):
+    monkeypatch.setenv("GAMECENSUS", str(PROGRAM))
 
 
 def make(*job):
@@ -98,22 +108,91 @@ def test_an_edited_value_fails_the_digest():
         gamecensus.load("result.h5")
 
 
-def test_damage_is_refused_or_harmless():
-    def content(result):
-        tables = [*result.tables.values(), result.units, result.attempts]
-        return result.job, [{name: list(table[name]) for name in table} for table in tables]
+def test_a_flipped_bit_is_refused_or_harmless():
+    make("perft", "--depth", 3, "--divide")
+    count = 200 * int(os.environ.get("GAMECENSUS_EFFORT", 1))
+    command = [sys.executable, "-B", ROOT / "tests/flip_bits.py", "result.h5", str(count), "6"]
+    # With this, the C library fills fresh memory with bytes that crash whoever trusts them.
+    refused = subprocess.check_output(command, env={**PACKAGE, "MALLOC_PERTURB_": "165"})
+    assert int(refused) > 100
 
-    expected, whole = content(make(*KINGS)), Path("result.h5").read_bytes()
-    generator, refused = random.Random(6), 0
-    for case in range(40):
-        damaged, place = bytearray(whole), generator.randrange(len(whole))
-        damaged[place] ^= 1 << generator.randrange(8)
-        Path("damaged.h5").write_bytes(damaged if case % 8 else whole[:place])
-        try:
-            assert content(gamecensus.load("damaged.h5")) == expected
-        except gamecensus.ResultError:
-            refused += 1
-    assert refused > 10
+
+def test_a_file_cut_short_is_refused():
+    make(*KINGS)
+    whole = Path("result.h5").read_bytes()
+    for length in random.Random(6).sample(range(len(whole)), 10):
+        Path("short.h5").write_bytes(whole[:length])
+        with pytest.raises(gamecensus.ResultError):
+            gamecensus.load("short.h5")
+
+
+def test_one_table_is_read_and_checked_alone():
+    whole = make("walk")
+    with h5py.File("result.h5", "r+") as file:
+        file["results/path/square"][1000] += 1
+    result = gamecensus.load("result.h5", table="summary")
+    assert (list(result.tables), result.digest) == (["summary"], whole.digest)
+    assert result.tables["summary"]["last"].tolist() == [2084]
+    with pytest.raises(gamecensus.ResultError, match="damaged.*digest"):
+        gamecensus.load("result.h5", table="path")
+    with pytest.raises(gamecensus.ResultError, match="no table 'paths'.*summary, pieces, path"):
+        gamecensus.load("result.h5", table="paths")
+
+
+def test_frames_are_exact_unless_floats_are_asked_for():
+    pytest.importorskip("pandas")
+    result = make(*KINGS)
+    assert result.frame()["nodes"][25] == 45329469273593925547
+    floats = result.frame("counts", floats=True)
+    assert np.log10(floats["nodes"])[25] == pytest.approx(19.65638)
+    assert floats["n"].dtype == np.int64
+    assert result.frame("attempts", floats=True)["version"][0] == gamecensus.__version__
+    assert gamecensus.run("walk").frame("trails", floats=True).empty
+    with pytest.raises(gamecensus.ResultError, match="no table 'count'"):
+        result.frame("count")
+
+
+def test_run_takes_python_values_and_keeps_no_file():
+    keys = {"start": range(1, 4), "board": ("spiral", "half"), "max_terms": 1e4, "paths": False}
+    result = gamecensus.run("walk", **keys, visits=np.arange(1, 2), pieces=None)
+    assert not list(Path().iterdir())
+    flags = "--start 1..3 --board spiral,half --max-terms 1e4"
+    assert result.digest == make("walk", *flags.split()).digest
+    assert gamecensus.run("wythoff", s=2, size=5).job["s"] == "2"
+
+
+def test_run_raises_the_programs_errors(monkeypatch):
+    with pytest.raises(gamecensus.RunError, match="^unknown key.*did you mean '--depth'") as raised:
+        gamecensus.run("perft", dept=3)
+    assert raised.value.status == 2
+    with pytest.raises(ValueError, match="start is an empty list"):
+        gamecensus.run("walk", start=range(3, 3))
+    with pytest.warns(UserWarning, match="the sequence may go on"):
+        gamecensus.run("walk", max_terms=5, table="path", format="bfile")
+    monkeypatch.setenv("GAMECENSUS", "./absent")
+    with pytest.raises(gamecensus.RunError, match="cannot run './absent'.*PATH"):
+        gamecensus.run("walk")
+
+
+def test_run_resumes():
+    job = {"start": range(1, 2001), "units": 50, "threads": 1, "output": Path("a b.h5")}
+    with pytest.raises(gamecensus.RunError) as raised:
+        gamecensus.run("walk", **job, kernel="reference", time_limit="0.2s")
+    assert raised.value.status == 75
+    result = gamecensus.run("walk", **job)
+    assert len(result.attempts["id"]) == 2
+    assert result.digest == make("walk", "--start", "1..2000").digest
+
+
+def test_an_interrupted_run_lets_the_job_stop_in_order():
+    keys = "start=range(1, 10**6), units=10**4, threads=1, checkpoint_every='0.05s', output='a.h5'"
+    code = f"import gamecensus; gamecensus.run('walk', {keys})"
+    command = [sys.executable, "-B", "-c", code]
+    with subprocess.Popen(command, env=PACKAGE, stderr=subprocess.PIPE, text=True) as python:
+        await_unit(python, "a.h5")
+        python.send_signal(signal.SIGINT)
+        assert "KeyboardInterrupt" in python.communicate(timeout=60)[1]
+    assert Path("a.h5.parts").exists() and not Path("a.h5.lock").exists()
 
 
 def test_the_examples_in_the_manual():

@@ -5,11 +5,14 @@ from __future__ import annotations
 import hashlib
 import os
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import h5py
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas
 
 FORMAT_VERSION = 1
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -37,12 +40,39 @@ class Result:
     attempts: Table = field(repr=False)
     digest: str
 
+    def frame(self, table: str | None = None, *, floats: bool = False) -> pandas.DataFrame:
+        """A table, by default the first, or "units" or "attempts", as a pandas frame.
 
-def load(path: str | os.PathLike[str]) -> Result:
-    """Reads a finished result into memory, and checks it against its digest.
+        Counts stay exact Python integers unless `floats` is set. NumPy's functions, such as
+        `log`, need floats, which keep about 16 digits.
+        """
+        import pandas
+
+        tables = {**self.tables, "units": self.units, "attempts": self.attempts}
+        columns = tables[choose_table(table or next(iter(tables)), list(tables))]
+        return pandas.DataFrame(
+            {
+                name: column.astype(float) if floats and holds_counts(column) else column
+                for name, column in columns.items()
+            }
+        )
+
+
+def holds_counts(column: NDArray[Any]) -> bool:
+    return column.dtype == object and all(isinstance(item, int) for item in column[:1])
+
+
+def choose_table(name: str, names: list[str]) -> str:
+    if name not in names:
+        raise ResultError(f"there is no table '{name}' (choose from: {', '.join(names)})")
+    return name
+
+
+def load(path: str | os.PathLike[str], table: str | None = None) -> Result:
+    """Reads a finished result into memory, or just one `table`, and checks it against its digest.
 
     Raises OSError if the file cannot be opened, and ResultError if it is unfinished, damaged, of
-    a newer format or no result at all.
+    a newer format or no result at all, or if it has no such table.
     """
     name = os.fspath(path)
     # Given an open file instead of a name, HDF5 takes no lock, whatever its version or settings.
@@ -52,11 +82,26 @@ def load(path: str | os.PathLike[str]) -> Result:
         try:
             with h5py.File(stream, "r") as file:
                 require_complete(name, attributes(file))
-                return read_result(file)
+                return read_result(file, table)
         except ResultError:
             raise
-        except (OSError, KeyError, RuntimeError, ValueError) as error:
+        except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:
             raise DamagedError(f"{name} is damaged: {error}") from error
+
+
+def members(group: h5py.Group) -> dict[str, Any]:
+    """A group's members by name, in the order of their creation.
+
+    Plain iteration has HDF5 sort the links, and if one of them is damaged HDF5 1.10 then frees
+    memory that it never set, which kills Python. So they are taken as they lie, and sorted here.
+    """
+    links: list[tuple[int, str]] = []
+    group.id.links.iterate(
+        lambda name, link: links.append((link.corder, name.decode())),
+        info=True,
+        order=h5py.h5.ITER_NATIVE,
+    )
+    return {name: group[name] for _, name in sorted(links)}
 
 
 def attributes(node: h5py.Group) -> dict[str, Any]:
@@ -82,15 +127,20 @@ def require_complete(name: str, root: dict[str, Any]) -> None:
         )
 
 
-def read_result(file: h5py.File) -> Result:
-    root = attributes(file)
+def read_result(file: h5py.File, wanted: str | None) -> Result:
+    root, groups = attributes(file), members(file["results"])
+    chosen = list(groups) if wanted is None else [choose_table(wanted, list(groups))]
     tables, summary = {}, ""
-    for name in file["results"]:
-        group = file["results"][name]
-        stored = read_columns(group)
-        types = {title: attributes(column)["type"] for title, column in group.items()}
-        summary += summarise(name, stored, types)
-        tables[name] = {title: decode(stored[title], types[title]) for title in stored}
+    for name, group in groups.items():
+        columns = members(group)
+        types = {title: attributes(column)["type"] for title, column in columns.items()}
+        if name in chosen:
+            stored = read_columns(group)
+            tables[name] = {title: decode(stored[title], types[title]) for title in stored}
+        rows_hash = hash_rows(stored) if name in chosen else attributes(group)["sha256"]
+        summary += f"table {name} {len(next(iter(columns.values())))} {rows_hash}\n"
+        for title, column in columns.items():
+            summary += f"column {title} {types[title]} {column.dtype.itemsize}\n"
     if hashlib.sha256(summary.encode()).hexdigest() != root["digest"]:
         raise ValueError("its results do not match its digest")
 
@@ -106,23 +156,19 @@ def read_result(file: h5py.File) -> Result:
 
 
 def read_columns(group: h5py.Group) -> Table:
-    # Indexing by name raises on a damaged dataset, where items() would give None.
-    columns = {name: group[name][()] for name in group}
+    columns = {name: column[()] for name, column in members(group).items()}
     if len({len(column) for column in columns.values()}) != 1:
         raise ValueError(f"the columns of {group.name} differ in length")
     return columns
 
 
-def summarise(name: str, stored: Table, types: dict[str, str]) -> str:
-    """The lines that a table adds to the digest."""
+def hash_rows(stored: Table) -> str:
     count = len(next(iter(stored.values())))
     rows = hashlib.sha256()
     for first in range(0, count, ROWS_HASHED_AT_ONCE):
         block = [column[first : first + ROWS_HASHED_AT_ONCE] for column in stored.values()]
         rows.update(np.rec.fromarrays(block).tobytes())
-    return f"table {name} {count} {rows.hexdigest()}\n" + "".join(
-        f"column {title} {types[title]} {column.itemsize}\n" for title, column in stored.items()
-    )
+    return rows.hexdigest()
 
 
 def decode(column: NDArray[Any], stored_type: str = "text") -> NDArray[Any]:
