@@ -6,17 +6,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/fraction.h"
+#include "base/stop.h"
 
 enum { PLAN_MAX_UNITS = 1 << 22, UNIT_MAX_WORDS = 8 };
 
-/* Gives a unit's definition its meaning. A released scheme never changes; a new planner that
- * needs other meanings takes a new name. */
+/* What a file says of its units: the name of the scheme that gives them their meaning
+ * (job/scheme.h), and the names of a definition's words, which become columns of /units. */
 typedef struct {
-    const char *name;
-    const char *words[UNIT_MAX_WORDS]; /* the names of the definition's words, as /units columns */
+    const char *scheme;
+    const char *words[UNIT_MAX_WORDS];
     size_t word_count;
-} Scheme;
+} UnitFormat;
 
 typedef struct {
     int64_t words[UNIT_MAX_WORDS]; /* the definition; unused words are 0 */
@@ -27,10 +28,17 @@ typedef struct {
 } Unit;
 
 typedef struct {
-    const Scheme *scheme;
+    const UnitFormat *format;
     Unit *units; /* owned; a unit's number is its index */
     size_t unit_count, capacity;
 } Plan;
+
+/* What a planner is asked, and how it keeps in touch while it works. */
+typedef struct {
+    int64_t wanted;       /* the `units` key, or 0 */
+    const StopFlag *stop; /* either of these may be NULL */
+    Fraction *done;
+} Planning;
 
 /* Each unit yields 128-bit counters, in groups that lie end to end in one array. */
 typedef struct {
@@ -49,7 +57,12 @@ typedef struct {
 bool plan_add(Plan *plan, const Unit *unit, Error *error);
 void plan_free(Plan *plan);
 
+/* For assertions: whether the plan has a format and units, each with a cost above 0 and with 0 in
+ * its unused words. */
+bool plan_is_valid(const Plan *plan);
+
 /* The number of counters of one unit. */
 size_t counter_layout_length(const CounterLayout *layout);
+bool counter_layout_same(const CounterLayout *a, const CounterLayout *b);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/word.h"
-#include "job/kind.h"
+#include "job/job.h"
 
 /* The words that have not been read yet. */
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "cli/arguments.h"
-#include "job/kind.h"
+#include "job/job.h"
 
 enum { LABEL_WIDTH = 26 };
 
@@ -68,15 +68,29 @@ static void print_keys(const Command *command, const Kind *kind, KeyRole role, c
     }
 }
 
+static void print_table(const Table *table)
+{
+    printf("  %-10s", table->name);
+    for (size_t i = 0; i < table->column_count; i++)
+        printf("%s%s", i ? ", " : "  ", table->columns[i].name);
+    putchar('\n');
+}
+
 static void print_tables_and_kernels(const Kind *kind)
 {
     puts("\nTables:");
-    for (const Table *table = kind->tables; table < kind->tables + kind->table_count; table++) {
-        printf("  %-10s", table->name);
-        for (size_t i = 0; i < table->column_count; i++)
-            printf("%s%s", i ? ", " : "  ", table->columns[i].name);
-        putchar('\n');
-    }
+    /* Each name once, as the newest scheme that has it describes it. */
+    for (const Scheme *const *scheme = kind->schemes; *scheme; scheme++)
+        for (size_t i = 0; i < (*scheme)->table_count; i++) {
+            const Table *table = &(*scheme)->tables[i];
+            const Scheme *const *first = kind->schemes;
+            while (!table_named((*first)->tables, (*first)->table_count, table->name))
+                first++;
+            if (first == scheme)
+                print_table(table);
+        }
+    for (size_t i = 0; i < kind->derived_table_count; i++)
+        print_table(&kind->derived_tables[i].table);
     puts("\nKernels:");
     for (const Kernel *kernel = kind->kernels; kernel < kind->kernels + kind->kernel_count;
          kernel++)

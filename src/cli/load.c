@@ -10,7 +10,6 @@
 #include "cli/catalogue.h"
 #include "cli/job_file.h"
 #include "cli/output/view.h"
-#include "job/kind.h"
 #include "job/stored.h"
 #include "run/stored.h"
 
@@ -109,15 +108,13 @@ static bool check_kernel(const Job *job, Error *error)
 
 static bool check(Job *job, Error *error)
 {
-    const Kind *kind = job_kind(job);
-    Setup *setup = job_prepare(job, error);
-    if (!setup)
+    if (!job_prepare(job, error))
         return false;
+    const Scheme *scheme = kind_new_scheme(job_kind(job), job_setup(job));
     View view;
-    bool good = view_make(job, setup, kind->tables, kind->table_count, &view, error) &&
+    bool good = view_make(job, scheme->tables, scheme->table_count, &view, error) &&
                 view_foresee(job, &view, error) && check_kernel(job, error);
     view_free(&view);
-    kind->free_setup(setup);
     return good;
 }
 
@@ -136,10 +133,7 @@ Job *load_flags(const Arguments *arguments, Error *error)
 Job *load_stored(const StoredJob *stored, Error *error)
 {
     Job *job = job_from_file(stored, error);
-    Setup *setup = job ? job_prepare(job, error) : NULL;
-    if (setup)
-        job_kind(job)->free_setup(setup);
-    return kept_if(setup != NULL, job);
+    return kept_if(job && job_prepare(job, error), job);
 }
 
 static Job *inherit(const StoredJob *stored, Error *error)
@@ -168,11 +162,11 @@ static char *name_output(const char *path, const Job *job)
 {
     const char *name = basename(path), *dot = strrchr(name, '.');
     int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
-    if (!job_text(job, "shard"))
+    RunOptions options = job_run_options(job);
+    if (!options.shard_count)
         return alloc_printf("%.*s.h5", length, name);
-    int64_t index, count;
-    job_shard(job, &index, &count);
-    return alloc_printf("%.*s.%" PRId64 "-of-%" PRId64 ".h5", length, name, index, count);
+    return alloc_printf("%.*s.%" PRId64 "-of-%" PRId64 ".h5", length, name, options.shard_index,
+                        options.shard_count);
 }
 
 /* `own_file` says whether the job is at home in that file, and not a new shard of it. */

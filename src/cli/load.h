@@ -1,5 +1,5 @@
-/* From the command line to a Job. Every job returned here has its flags and `to` applied, has been
- * through its kind's `prepare` once, so that its defaults are filled in, and has output keys that
+/* From the command line to a Job. Every job returned here has its flags and `to` applied, is
+ * prepared, and has output keys that
  * can be printed. Release it with job_free. NULL on failure. */
 #ifndef GAMECENSUS_CLI_LOAD_H
 #define GAMECENSUS_CLI_LOAD_H

@@ -1,6 +1,7 @@
 /* The keys that every kind has. A default here, as in any kind, never changes once released: a
  * stored job that lacks a key is read with it. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,11 +64,21 @@ static char *normalise_shard(const char *text, Error *error)
     return alloc_printf("%" PRId64 "/%" PRId64, index, count);
 }
 
-void job_shard(const Job *job, int64_t *index, int64_t *count)
+RunOptions job_run_options(const Job *job)
 {
-    const char *text = job_text(job, "shard");
+    RunOptions options = {
+        .units = job_text(job, "units") ? job_integer(job, "units") : 0,
+        .threads = job_text(job, "threads") ? (int)job_integer(job, "threads") : 0,
+        .memory = job_text(job, "memory") ? job_size(job, "memory") : 0,
+        .checkpoint_every = job_duration(job, "checkpoint-every"),
+        .time_limit = job_text(job, "time-limit") ? job_duration(job, "time-limit") : INFINITY,
+        .kernel = job_text(job, "kernel"),
+        .quiet = job_boolean(job, "quiet"),
+    };
     Error unused;
-    shard_parse(text ? text : "0/1", index, count, &unused);
+    if (job_text(job, "shard"))
+        shard_parse(job_text(job, "shard"), &options.shard_index, &options.shard_count, &unused);
+    return options;
 }
 
 static const char *const formats[] = {"table", "csv", "json", "bfile", "data", NULL};

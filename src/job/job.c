@@ -5,7 +5,6 @@
 
 #include "base/alloc.h"
 #include "base/word.h"
-#include "job/kind.h"
 
 typedef struct {
     char *text, *origin; /* either may be NULL */
@@ -13,9 +12,16 @@ typedef struct {
     bool given;
 } Value;
 
+/* Shared by a job and its copies, which belong to one thread. */
+typedef struct {
+    Setup *setup;
+    size_t users;
+} Parsed;
+
 struct Job {
     const Kind *kind;
-    Value *values; /* one for each key */
+    Value *values;  /* one for each key */
+    Parsed *parsed; /* NULL until prepared */
 };
 
 const Kind *kind_find(const char *name, Error *error)
@@ -103,6 +109,20 @@ static void value_free(Value *value)
     items_free(&value->items);
 }
 
+static void drop_setup(Job *job)
+{
+    if (job->parsed && !--job->parsed->users) {
+        job->kind->free_setup(job->parsed->setup);
+        free(job->parsed);
+    }
+    job->parsed = NULL;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? !strcmp(a, b) : a == b;
+}
+
 /* `text` is canonical, and may point into the old value. */
 static void value_store(Job *job, size_t index, const char *text, const char *origin, bool given)
 {
@@ -110,6 +130,8 @@ static void value_store(Job *job, size_t index, const char *text, const char *or
     Error unused;
     if (text && key_is_list(job_key(job, index)))
         parse_items(text, &value.items, &unused);
+    if (job_key(job, index)->role == ROLE_IDENTITY && !same_text(text, job->values[index].text))
+        drop_setup(job);
     value_free(&job->values[index]);
     job->values[index] = value;
 }
@@ -117,7 +139,7 @@ static void value_store(Job *job, size_t index, const char *text, const char *or
 Job *job_new(const Kind *kind)
 {
     Job *job = alloc_zeroed(1, sizeof *job);
-    *job = (Job){kind, alloc_zeroed(kind_key_count(kind), sizeof(Value))};
+    *job = (Job){kind, .values = alloc_zeroed(kind_key_count(kind), sizeof(Value))};
     for (size_t i = 0; i < job_key_count(job); i++)
         value_store(job, i, job_key(job, i)->fallback, NULL, false);
     return job;
@@ -128,6 +150,8 @@ Job *job_copy(const Job *job)
     Job *copy = job_new(job->kind);
     for (size_t i = 0; i < job_key_count(job); i++)
         job_take(copy, job, job_key(job, i)->name);
+    if ((copy->parsed = job->parsed))
+        copy->parsed->users++;
     return copy;
 }
 
@@ -137,6 +161,7 @@ void job_free(Job *job)
         return;
     for (size_t i = 0; i < job_key_count(job); i++)
         value_free(&job->values[i]);
+    drop_setup(job);
     free(job->values);
     free(job);
 }
@@ -190,17 +215,27 @@ void job_take(Job *job, const Job *from, const char *key)
     value_store(job, key_index(job, key), value->text, value->origin, value->given);
 }
 
-Setup *job_prepare(Job *job, Error *error)
+bool job_prepare(Job *job, Error *error)
 {
+    if (job->parsed)
+        return true;
     for (size_t i = 0; i < job_key_count(job); i++) {
         const Key *key = job_key(job, i);
-        if (key->required && !job->values[i].text) {
-            error_format(error, STATUS_USAGE, "%s needs the key '%s' (--%s): %s", job->kind->name,
-                         key->name, key->name, key->help);
-            return NULL;
-        }
+        if (key->required && !job->values[i].text)
+            return error_set(error, STATUS_USAGE, "%s needs the key '%s' (--%s): %s",
+                             job->kind->name, key->name, key->name, key->help);
     }
-    return job->kind->prepare(job, error);
+    Setup *setup = job->kind->prepare(job, error);
+    if (!setup)
+        return false;
+    job->parsed = alloc_zeroed(1, sizeof *job->parsed);
+    *job->parsed = (Parsed){setup, 1};
+    return true;
+}
+
+const Setup *job_setup(const Job *job)
+{
+    return job->parsed ? job->parsed->setup : NULL;
 }
 
 bool job_given(const Job *job, const char *key)

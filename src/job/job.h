@@ -1,16 +1,13 @@
 /* A job: a kind, and a canonical text for each of its keys and the keys common to all kinds.
  * Two jobs are the same job when their identity keys have the same texts.
  *
- * The common keys are in job_keys.c. Of these, threads, memory, time-limit, units and shard have no
- * value unless given, and `kernel` is "auto" or the name of one of the kind's kernels. */
+ * The common keys are in common_keys.c. Of these, threads, memory, time-limit, units and shard have
+ * no value unless given, and `kernel` is "auto" or the name of one of the kind's kernels. */
 #ifndef GAMECENSUS_JOB_JOB_H
 #define GAMECENSUS_JOB_JOB_H
 
 #include "base/parse.h"
-#include "job/key.h"
-
-typedef struct Kind Kind;
-typedef struct Job Job;
+#include "job/kind.h"
 
 /* The registered kind of that name, in any letter case. NULL on failure, with STATUS_USAGE. */
 const Kind *kind_find(const char *name, Error *error);
@@ -38,8 +35,25 @@ void job_clear(Job *job, const char *key);
 /* Copies a key from another job of the same kind. */
 void job_take(Job *job, const Job *from, const char *key);
 
-/* Checks that the required keys are there, and returns the Setup of the kind's `prepare`. */
-void *job_prepare(Job *job, Error *error);
+/* Checks that the required keys are there, and has the kind parse them. The job and its copies
+ * keep that Setup until a key that says what is computed changes, so a second call costs nothing.
+ */
+bool job_prepare(Job *job, Error *error);
+const Setup *job_setup(const Job *job); /* NULL unless it is prepared */
+
+/* How to run a job: the common keys that the runner needs, as values. */
+typedef struct {
+    int64_t units; /* these three are 0 unless given */
+    int threads;
+    uint64_t memory;
+    int64_t shard_index, shard_count; /* both 0 for a whole job */
+    double checkpoint_every;
+    double time_limit;  /* infinite unless given */
+    const char *kernel; /* "auto" or a name, which the job owns */
+    bool quiet;
+} RunOptions;
+
+RunOptions job_run_options(const Job *job);
 
 /* The job's keys, the kind's first. */
 size_t job_key_count(const Job *job);
@@ -56,9 +70,6 @@ int job_choice(const Job *job, const char *key); /* the index into `choices` */
 uint64_t job_size(const Job *job, const char *key);
 double job_duration(const Job *job, const char *key);
 Ranges job_ranges(const Job *job, const char *key); /* release with ranges_free */
-
-/* Shard `index` of `count`; 0 of 1 for a job without the key. */
-void job_shard(const Job *job, int64_t *index, int64_t *count);
 
 /* The items of any list, as texts that the job owns; "1..5" is one item. */
 size_t job_item_count(const Job *job, const char *key);

@@ -1,17 +1,16 @@
 /* A kind of job: the one adapter through which the runner, the store and the commands reach a game.
+ * It has keys, kernels and schemes.
  *
  * `prepare` turns a job into a Setup, the kind's own parsed form, which the other calls only read
- * and so may share between threads. No call here prints, does I/O or is collective. */
+ * and so may share between threads. No call of a kind or scheme prints, does I/O or is collective.
+ */
 #ifndef GAMECENSUS_JOB_KIND_H
 #define GAMECENSUS_JOB_KIND_H
 
-#include "base/count.h"
-#include "base/plan.h"
-#include "base/stop.h"
-#include "base/table.h"
-#include "job/job.h"
+#include "job/key.h"
+#include "job/scheme.h"
 
-typedef void Setup;
+typedef struct Job Job; /* see job.h */
 
 /* One way to compute a kind's units. All give the same counters and rows. */
 typedef struct {
@@ -21,76 +20,42 @@ typedef struct {
     const char *checker;     /* the kernel that rechecks its units; NULL for the fastest other */
 } Kernel;
 
-/* One unit to compute, and the means to do it. */
-typedef struct {
-    const Setup *setup;
-    const Scheme *scheme;
-    const Unit *unit;
-    size_t kernel;   /* index into the kind's kernels; available on this CPU */
-    uint64_t memory; /* this thread's share of the `memory` key, scratch included */
-    const StopFlag *stop;
-    /* Kept by the thread from one unit of a run to the next, for tables that are dear to allocate.
-     * NULL at first; the runner passes it to `free_scratch` at the end. */
-    void **scratch;
-    bool corner;     /* recheck only the corner: see Kind */
-    Count *counters; /* zeroed, as many as `counters` lays out */
-    RowSink *rows;
-} Task;
+/* The tables of a complete result. An older file's rows may lack their last columns. */
+typedef struct StoredTables {
+    RowStream *(*open)(const struct StoredTables *tables, const char *name, Error *error);
+} StoredTables;
 
-struct Kind {
+/* A table that is never stored, but made from the stored ones each time that it is printed. */
+typedef struct {
+    Table table;
+    /* The stream may borrow `setup`, but `stored` only during this call. NULL on failure. */
+    RowStream *(*open)(const Setup *setup, const StoredTables *stored, Error *error);
+} DerivedTable;
+
+typedef struct {
     const char *name;
     const char *help;
     const Key *keys;
     size_t key_count;
-    const Table *tables;
-    size_t table_count;
     const Kernel *kernels; /* fastest first; `auto` is the first available */
     size_t kernel_count;
-    const Scheme *schemes; /* every scheme that `compute` understands */
-    size_t scheme_count;
+    const Scheme *const *schemes; /* all that were ever released, newest first; ended by NULL */
+    const DerivedTable *derived_tables;
+    size_t derived_table_count;
 
     /* Checks the keys against each other, and fills in the defaults that depend on others. Quick.
      * The Setup does not point into the job. NULL on failure, with STATUS_USAGE. */
     Setup *(*prepare)(Job *job, Error *error);
     void (*free_setup)(Setup *setup);
 
-    /* Optional. Refuses with STATUS_USAGE, before any work, a job that is known not to fit in
-     * `memory` bytes with this kernel. Otherwise sets the least that one thread needs, so that the
-     * runner can start fewer threads. */
-    bool (*fits)(const Setup *setup, size_t kernel, uint64_t memory, uint64_t *least, Error *error);
-
-    /* Fills an empty plan with one unit or more; `wanted` is the `units` key, or 0. */
-    bool (*plan)(const Setup *setup, int64_t wanted, Plan *plan, Error *error);
-
-    /* Optional: a kind without it has no counters. */
-    CounterLayout (*counters)(const Setup *setup);
-
-    /* A pure function of the job and the unit's definition. On any failure, STATUS_STOPPED
-     * included, the runner drops what it wrote. */
-    bool (*compute)(const Task *task, Error *error);
-    void (*free_scratch)(void *scratch); /* optional */
-
-    /* Optional. Takes every unit's counters, unit after unit, and writes the tables that are not
-     * `from_units`. On failure no result is stored: STATUS_MISMATCH says the counters are
-     * inconsistent. */
-    bool (*gather)(const Setup *setup, const Plan *plan, const Count *counters, RowSink *rows,
-                   Error *error);
-
-    /* Optional. Judges the same counters once the result is stored, and whenever it is printed by
-     * a run or verified: STATUS_MISMATCH reports a finding that the result itself records. */
-    bool (*verdict)(const Setup *setup, const Plan *plan, const Count *counters, Error *error);
-
-    /* Optional pair, for `verify` where a kernel would take too long over whole units. Then
-     * `corner` returns true and says in words how much is rechecked. With Task.corner, `compute`
-     * writes just the rows that `in_corner` accepts, its counters are ignored, and it fails with
-     * STATUS_MISMATCH if its own comparisons differ. */
-    bool (*corner)(const Setup *setup, size_t kernel, char *extent, size_t extent_size);
-    bool (*in_corner)(const Setup *setup, size_t kernel, size_t table, const void *row);
+    /* Optional: without it a new job is cut by the first scheme. */
+    const Scheme *(*choose_scheme)(const Setup *setup);
 
     /* Optional: without it the first table is the default. */
-    size_t (*default_table)(const Setup *setup);
-    /* Optional. Whether the job fills a table; if not, the error names the key that would. */
-    bool (*keeps_table)(const Setup *setup, size_t table, Error *error);
+    const char *(*default_table)(const Setup *setup);
+    /* Optional. Whether the job fills a table, or can derive it; if not, the error names the key
+     * that would. */
+    bool (*keeps_table)(const Setup *setup, const char *table, Error *error);
     /* Optional. The name of the one summary column that the job sweeps; NULL for none or several.
      */
     const char *(*swept_column)(const Setup *setup);
@@ -101,9 +66,20 @@ struct Kind {
      * for the default. With `order: antidiagonals`, `index` is "antidiagonals". */
     bool (*reach)(const Job *job, const char *table, const char *index, int64_t last,
                   const char **key, char **value, Error *error);
-};
+} Kind;
 
-/* Every kind, ended by NULL. */
+/* Every kind, ended by NULL. The layer above supplies it, and a test may supply its own. */
 extern const Kind *const kinds[];
+
+/* The scheme that would cut a new job. */
+const Scheme *kind_new_scheme(const Kind *kind, const Setup *setup);
+/* The scheme of that name, or NULL. */
+const Scheme *kind_scheme(const Kind *kind, const char *name);
+
+/* The kind's own description of a stored or derived table, which has the roles that a file's
+ * description lacks. NULL for none. */
+const Table *kind_table(const Kind *kind, const char *name);
+const DerivedTable *kind_derived_table(const Kind *kind, const char *name);
+const char *kind_default_table(const Kind *kind, const Setup *setup);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/word.h"
-#include "job/kind.h"
 
 static const char *or_empty(const char *text)
 {
@@ -99,23 +98,19 @@ bool job_prints_sequence(const Job *job)
 /* The name of the table that a job prints. NULL for a job that cannot be prepared. */
 static const char *table_printed(Job *job)
 {
-    const Kind *kind = job_kind(job);
     if (job_text(job, "table"))
         return job_text(job, "table");
     Error unused;
-    Setup *setup = job_prepare(job, &unused);
-    if (!setup)
-        return NULL;
-    size_t table = kind->default_table ? kind->default_table(setup) : 0;
-    kind->free_setup(setup);
-    return kind->tables[table].name;
+    return job_prepare(job, &unused) ? kind_default_table(job_kind(job), job_setup(job)) : NULL;
 }
 
 bool job_leaves_table(const Job *job, const char *table)
 {
+    if (!table)
+        return false;
     Job *copy = job_copy(job);
     const char *printed = table_printed(copy);
-    bool leaves = table && printed && !word_same(table, printed);
+    bool leaves = printed && !word_same(table, printed);
     job_free(copy);
     return leaves;
 }
@@ -143,5 +138,5 @@ bool job_resume(Job *job, const Job *stored, Error *error)
             job_take(job, heritage, key->name);
     }
     job_free(heritage);
-    return job_same(job, stored, error);
+    return job_same(job, stored, error) && job_prepare(job, error);
 }

@@ -26,7 +26,7 @@ bool job_same(const Job *job, const Job *stored, Error *error);
 
 /* For a run that finds its file already there. Takes from `stored` the adopted keys and the output
  * and sequence keys that `job` was not given, then answers as job_same. Both jobs have been
- * prepared; prepare `job` again afterwards. */
+ * prepared, and on success `job` still is. */
 bool job_resume(Job *job, const Job *stored, Error *error);
 
 /* Whether the format is bfile or data. */

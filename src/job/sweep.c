@@ -12,8 +12,6 @@ struct SweepBlock {
     size_t axis_count;
 };
 
-const Scheme sweep_scheme = {"configs-1", {"first", "count"}, 2};
-
 /* Enough units to balance many ranks, unless they would be so short that handing them out is the
  * work. A kill loses little of a unit, and a unit's rows are few enough to send at once. */
 enum { FEWEST_UNITS = 16, AMPLE_UNITS = 1024, UNIT_ROW_BYTES = 16 << 20 };
@@ -74,18 +72,30 @@ static void unit_extend(Unit *unit, const Unit *config)
         unit->memory = config->memory;
 }
 
-bool sweep_plan(const Sweep *sweep, SweepEstimate *estimate, const void *context, int64_t wanted,
-                Plan *plan, Error *error)
+/* Planning makes two passes over the configurations. */
+static bool keep_in_touch(const Sweep *sweep, const Planning *planning, int pass, int64_t config,
+                          Error *error)
 {
-    int64_t fewest = wanted > FEWEST_UNITS ? wanted : FEWEST_UNITS;
+    fraction_set(planning->done, (pass + (double)config / (double)sweep->config_count) / 2);
+    return stop_poll(planning->stop, error);
+}
+
+bool sweep_plan(const Sweep *sweep, SweepEstimate *estimate, const void *context,
+                const Planning *planning, Plan *plan, Error *error)
+{
+    int64_t fewest = planning->wanted > FEWEST_UNITS ? planning->wanted : FEWEST_UNITS;
     double total = 0;
-    for (int64_t config = 0; config < sweep->config_count; config++)
+    for (int64_t config = 0; config < sweep->config_count; config++) {
+        if (!keep_in_touch(sweep, planning, 0, config, error))
+            return false;
         total += estimate(context, config).cost;
+    }
     double target = target_seconds(total, fewest);
 
-    plan->scheme = &sweep_scheme;
     Unit unit = {0};
     for (int64_t config = 0; config < sweep->config_count; config++) {
+        if (!keep_in_touch(sweep, planning, 1, config, error))
+            return false;
         Unit next = estimate(context, config);
         bool full = unit.cost + next.cost > target * (1 + 1e-9) ||
                     unit.row_bytes + next.row_bytes > UNIT_ROW_BYTES;

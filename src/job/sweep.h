@@ -11,6 +11,11 @@
 
 enum { SWEEP_MAX_AXES = 10, SWEEP_MAX_CONFIGS = 100000000 };
 
+/* A sweep's first table has a row for each configuration, and its other tables are joined to that
+ * row by their first column. */
+#define SWEEP_SUMMARY "summary"
+#define SWEEP_CONFIG "config"
+
 typedef struct SweepBlock SweepBlock;
 
 /* Starts zeroed; release with sweep_free. */
@@ -27,16 +32,18 @@ void sweep_free(Sweep *sweep);
 /* Returns the block that holds a configuration, and gives its place along each axis there. */
 size_t sweep_locate(const Sweep *sweep, int64_t config, int64_t places[SWEEP_MAX_AXES]);
 
-/* A unit is `count` configurations from `first`. Use &sweep_scheme as the kind's `schemes`. */
+/* A unit is `count` configurations from `first`. */
 enum { SWEEP_FIRST, SWEEP_COUNT };
-extern const Scheme sweep_scheme;
+/* clang-format off */
+#define SWEEP_UNIT_FORMAT {"configs-1", {"first", "count"}, 2}
+/* clang-format on */
 
 /* One configuration's cost, memory and row_bytes, as a Unit whose words are ignored. */
 typedef Unit SweepEstimate(const void *context, int64_t config);
 
 /* Fills an empty plan with units of about equal cost: at least `wanted`, or one a configuration. */
-bool sweep_plan(const Sweep *sweep, SweepEstimate *estimate, const void *context, int64_t wanted,
-                Plan *plan, Error *error);
+bool sweep_plan(const Sweep *sweep, SweepEstimate *estimate, const void *context,
+                const Planning *planning, Plan *plan, Error *error);
 
 /* A stored unit's configurations are [*first, *end). Fails if the sweep does not hold them. */
 bool sweep_unit_range(const Sweep *sweep, const Unit *unit, int64_t *first, int64_t *end,

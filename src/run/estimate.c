@@ -134,7 +134,7 @@ static bool calibrate(const Workload *workload, const Header *header, Estimate *
 static void add_up(const Header *header, Estimate *estimate)
 {
     const Plan *plan = &header->plan;
-    size_t unit_bytes = 8 * (UNIT_COLUMNS + plan->scheme->word_count) +
+    size_t unit_bytes = 8 * (UNIT_COLUMNS + plan->format->word_count) +
                         sizeof(Count) * counter_layout_length(&header->counters);
     estimate->file_bytes = FILE_BYTES + plan->unit_count * unit_bytes;
     for (size_t i = 0; i < plan->unit_count; i++) {
@@ -156,7 +156,7 @@ bool estimate_job(const Job *job, Estimate *estimate, Error *error)
     Workload workload;
     Header header = {0};
     size_t kernel;
-    bool ok = workload_open(&workload, job, error) &&
+    bool ok = workload_open(&workload, job, NULL, error) &&
               workload_kernel(&workload, -1, &kernel, error) &&
               header_plan(&workload, &header, error);
     if (ok) {

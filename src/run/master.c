@@ -58,7 +58,7 @@ static bool take_rows(Master *master, const Message *message, Error *error)
         copy->pending = pending_rows_new(master->writer);
     master->unsaved_bytes += message->size;
     RowSink *sink = pending_rows_sink(copy->pending);
-    size_t row_size = master->dispatch->workload->kind->tables[message->value].row_size;
+    size_t row_size = master->dispatch->workload->tables[message->value].row_size;
     return sink->write(sink, message->value, message->body, message->size / row_size, error);
 }
 
@@ -264,7 +264,7 @@ static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Err
 
     master.schedule = schedule_the_rest(dispatch->plan, stored, &master.progress);
     master.started = master.checkpointed = clock_seconds();
-    master.checkpoint_every = job_duration(workload->job, "checkpoint-every");
+    master.checkpoint_every = workload->options.checkpoint_every;
     bool ok = work(&master, error);
     halt(&master);
     schedule_free(master.schedule);

@@ -18,7 +18,7 @@ static const Column columns[] = {
     COLUMN_OF(CheckRow, verdict, COLUMN_TEXT),
 };
 static const Table table = {"check", columns, LENGTH_OF(columns), .row_size = sizeof(CheckRow)};
-static const Scheme scheme = {"sample-1", {"checked_unit"}, 1};
+static const UnitFormat format = {"sample-1", {"checked_unit"}, 1};
 
 enum { KEY_COUNT = 7 };
 
@@ -96,14 +96,14 @@ static void describe(Check *check, const CheckRequest *request, int64_t seed)
         {"sample", request->percent, .identity = true},
         {"seed", check->seed, .integer = true, .identity = true},
         {"shorter-than", request->shorter_than ? check->shorter_than : "any", .identity = true},
-        {"kernel", job_text(check->workload.job, "kernel"), .identity = true},
+        {"kernel", check->workload.options.kernel, .identity = true},
     };
     memcpy(check->keys, keys, sizeof keys);
     check->header = (Header){
         .kind = CHECK_KIND,
         .attributes = check->keys,
         .attribute_count = KEY_COUNT,
-        .plan = {.scheme = &scheme},
+        .plan = {.format = &format},
         .tables = &table,
         .table_count = 1,
     };
@@ -149,13 +149,14 @@ static bool sum_corner_rows(const Check *check, size_t unit, size_t kernel, size
                             RowSink *sink, Error *error)
 {
     const Workload *workload = &check->workload;
-    size_t size = workload->kind->tables[index].row_size, count = 1;
+    size_t size = workload->tables[index].row_size, count = 1;
     Cursor *cursor = cursor_open_unit(check->checked, index, unit);
     const void *rows;
     bool ok = true;
     while (count && (ok = cursor_next(cursor, &rows, &count, error)))
         for (const char *row = rows; row < (const char *)rows + count * size; row += size)
-            if (workload->kind->in_corner(workload->setup, kernel, index, row))
+            if (!workload->scheme->in_corner ||
+                workload->scheme->in_corner(workload->setup, kernel, index, row))
                 sink->write(sink, index, row, 1, error);
     cursor_close(cursor);
     return ok;
@@ -163,11 +164,11 @@ static bool sum_corner_rows(const Check *check, size_t unit, size_t kernel, size
 
 static bool sum_corner(const Check *check, size_t unit, size_t kernel, uint64_t *sum, Error *error)
 {
-    const Kind *kind = check->workload.kind;
-    RowsChecksum *checksum = rows_checksum_new(kind->tables, kind->table_count);
+    const Workload *workload = &check->workload;
+    RowsChecksum *checksum = rows_checksum_new(workload->tables, workload->table_count);
     bool ok = true;
-    for (size_t i = 0; ok && i < kind->table_count; i++)
-        ok = !kind->tables[i].from_units ||
+    for (size_t i = 0; ok && i < workload->table_count; i++)
+        ok = !workload->tables[i].from_units ||
              sum_corner_rows(check, unit, kernel, i, rows_checksum_sink(checksum), error);
     *sum = rows_checksum_end(checksum);
     return ok;
@@ -235,7 +236,7 @@ static bool resume(Check *check, const CheckRequest *request, Result *result, Er
     if (!draw_sample(check, request, seed, error))
         return false;
     Dispatch dispatch = {&check->workload, &check->plan, check->rechecks,
-                         stopping_deadline(check->workload.job), request->observer};
+                         stopping_deadline(check->workload.options.time_limit), request->observer};
     result->writer = master_run(&dispatch, request->path, &check->header, error);
     if (!result->writer || !finish(check, result->writer, error))
         return false;
@@ -250,8 +251,7 @@ bool recompute_sample(const Job *job, const StoredJob *checked, const CheckReque
         !(result->opened = stored_open(request->path, READ_FILE, NULL, error)))
         return false;
     Check check = {.checked = checked};
-    bool ok = workload_open(&check.workload, job, error) &&
-              workload_adopt(&check.workload, checked, error) &&
+    bool ok = workload_open(&check.workload, job, &checked->header, error) &&
               resume(&check, request, result, error);
     free(check.rechecks);
     plan_free(&check.plan);

@@ -53,20 +53,16 @@ static bool compare_rows(RowSink *sink, size_t table, const void *rows, size_t c
 
 bool regather_and_compare(const Workload *workload, const StoredJob *stored, Error *error)
 {
-    const Kind *kind = workload->kind;
-    if (!kind->gather)
-        return true;
-    StoredRows *kept = alloc_zeroed(kind->table_count, sizeof *kept);
+    StoredRows *kept = alloc_zeroed(workload->table_count, sizeof *kept);
     bool ok = true;
-    for (size_t i = 0; ok && i < kind->table_count; i++)
-        ok = kind->tables[i].from_units || (kept[i].cursor = cursor_open(stored, i, error));
+    for (size_t i = 0; ok && i < workload->table_count; i++)
+        ok = workload->tables[i].from_units || (kept[i].cursor = cursor_open(stored, i, error));
 
-    Comparison comparison = {{compare_rows}, kind->tables, kept};
-    Plan plan = workload_plan_of(workload, stored);
-    ok = ok && kind->gather(workload->setup, &plan, stored->counters, &comparison.sink, error);
-    for (size_t i = 0; i < kind->table_count; i++) {
+    Comparison comparison = {{compare_rows}, workload->tables, kept};
+    ok = ok && workload_gather(workload, stored, &comparison.sink, error);
+    for (size_t i = 0; i < workload->table_count; i++) {
         if (ok && kept[i].cursor && kept[i].compared != stored_row_count(stored, i))
-            ok = differs(&kind->tables[i], &kept[i], error);
+            ok = differs(&workload->tables[i], &kept[i], error);
         cursor_close(kept[i].cursor);
     }
     free(kept);

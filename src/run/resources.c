@@ -94,9 +94,9 @@ static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resou
     uint64_t least = 0;
     if (!workload_kernel(workload, avoid, &kernel, error))
         return false;
-    if (!workload->kind->fits || workload_corner(workload, kernel, extent))
+    if (!workload->scheme->fits || workload_corner(workload, kernel, extent))
         return true;
-    if (!workload->kind->fits(workload->setup, kernel, resources->memory, &least, error))
+    if (!workload->scheme->fits(workload->setup, kernel, resources->memory, &least, error))
         return false;
     if (least > resources->memory / (uint64_t)resources->threads)
         resources->threads = (int)fmax(1, (double)resources->memory / (double)least);
@@ -105,10 +105,9 @@ static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resou
 
 bool resources_choose(const Workload *workload, Resources *resources, Error *error)
 {
-    const Job *job = workload->job;
-    resources->threads =
-        job_text(job, "threads") ? (int)job_integer(job, "threads") : resources_cores();
-    resources->memory = job_text(job, "memory") ? job_size(job, "memory") : default_memory();
+    const RunOptions *options = &workload->options;
+    resources->threads = options->threads ? options->threads : resources_cores();
+    resources->memory = options->memory ? options->memory : default_memory();
 
     size_t units_a_rank = (workload->unit_count + transport_size() - 1) / transport_size();
     if (units_a_rank && units_a_rank < (size_t)resources->threads)

@@ -30,12 +30,10 @@ static bool finish(const Workload *workload, ResultWriter *writer, Error *error)
     const StoredJob *stored = writer_stored(writer);
     if (stored->state != STATE_PARTIAL)
         return true;
-    if (stored->header.shard.count || !workload->kind->gather)
+    if (stored->header.shard.count || !workload->scheme->gather)
         return writer_finish(writer, NULL, error);
-    Plan plan = workload_plan_of(workload, stored);
     PendingRows *rows = pending_rows_new(writer);
-    if (workload->kind->gather(workload->setup, &plan, stored->counters, pending_rows_sink(rows),
-                               error))
+    if (workload_gather(workload, stored, pending_rows_sink(rows), error))
         return writer_finish(writer, rows, error);
     pending_rows_drop(rows);
     Error unused; /* the units are the evidence, so keep them if that can be done */
@@ -54,15 +52,15 @@ static bool compute(const Job *job, const char *path, const Observer *observer, 
     Dispatch dispatch = {
         .workload = &workload,
         .plan = &header->plan,
-        .deadline = stopping_deadline(job),
+        .deadline = stopping_deadline(job_run_options(job).time_limit),
         .observer = observer,
     };
     /* A job that cannot fit is refused before the time is spent to plan it. */
-    bool ok =
-        workload_open(&workload, job, error) && resources_choose(&workload, &resources, error) &&
-        (old ? workload_adopt(&workload, old, error) : header_plan(&workload, &fresh, error)) &&
-        (result->writer = master_run(&dispatch, path, header, error)) &&
-        finish(&workload, result->writer, error);
+    bool ok = workload_open(&workload, job, old ? header : NULL, error) &&
+              resources_choose(&workload, &resources, error) &&
+              (old || header_plan(&workload, &fresh, error)) &&
+              (result->writer = master_run(&dispatch, path, header, error)) &&
+              finish(&workload, result->writer, error);
     header_plan_free(&fresh);
     workload_close(&workload);
     return ok;
@@ -90,12 +88,12 @@ void result_close(Result *result)
 /* The nodes' CPUs are unknown, so `auto` is taken to find the fastest kernel. */
 static bool fits_memory_key(const Workload *workload, Error *error)
 {
-    if (!workload->kind->fits || !job_text(workload->job, "memory"))
+    if (!workload->scheme->fits || !workload->options.memory)
         return true;
-    int64_t forced = workload_find_kernel(workload, job_text(workload->job, "kernel"));
+    int64_t forced = workload_find_kernel(workload, workload->options.kernel);
     uint64_t least;
-    return workload->kind->fits(workload->setup, forced < 0 ? 0 : (size_t)forced,
-                                job_size(workload->job, "memory"), &least, error);
+    return workload->scheme->fits(workload->setup, forced < 0 ? 0 : (size_t)forced,
+                                  workload->options.memory, &least, error);
 }
 
 static bool create(Workload *workload, const char *path, bool dry, Notice *notice, Error *error)
@@ -113,7 +111,8 @@ bool run_create(Job *job, const char *path, bool dry, Notice *notice, State *sta
 {
     StoredJob *stored = NULL;
     Workload workload = {0};
-    bool ok = meet_file(job, path, &stored, error) && workload_open(&workload, job, error);
+    bool ok = meet_file(job, path, &stored, error) &&
+              workload_open(&workload, job, stored ? &stored->header : NULL, error);
     *state = stored ? stored->state : STATE_PARTIAL;
     if (ok && *state == STATE_PARTIAL)
         ok = fits_memory_key(&workload, error) &&
@@ -138,10 +137,9 @@ bool run_verdict(const StoredJob *stored, Error *error)
         return true;
     Workload workload;
     bool ok = workload_from_file(stored, &workload, error);
-    if (ok && workload.kind->verdict) {
-        Plan plan = workload_plan_of(&workload, stored);
-        ok = workload.kind->verdict(workload.setup, &plan, stored->counters, error);
-    }
+    if (ok && workload.scheme->verdict)
+        ok =
+            workload.scheme->verdict(workload.setup, &stored->header.plan, stored->counters, error);
     workload_close(&workload);
     return ok;
 }

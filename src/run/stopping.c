@@ -92,11 +92,9 @@ static double slurm_end_time(void)
     return seconds;
 }
 
-Deadline stopping_deadline(const Job *job)
+Deadline stopping_deadline(double time_limit)
 {
-    Deadline deadline = {.time = INFINITY};
-    if (job_text(job, "time-limit"))
-        deadline = (Deadline){clock_seconds() + job_duration(job, "time-limit"), "at time-limit"};
+    Deadline deadline = {clock_seconds() + time_limit, "at time-limit"};
     double end = slurm_end_time();
     if (end > 0) {
         /* A tenth of the time, or a minute, is kept for the checkpoint and the requeue. */

@@ -3,7 +3,6 @@
 #define GAMECENSUS_RUN_STOPPING_H
 
 #include "base/stop.h"
-#include "job/job.h"
 
 /* SIGUSR1, Slurm's warning, from now on asks for a stop and never ends the process. */
 void stopping_catch_warning(void);
@@ -23,6 +22,6 @@ typedef struct {
 } Deadline;
 
 /* For a run that begins now. Inside a Slurm job this may call squeue. */
-Deadline stopping_deadline(const Job *job);
+Deadline stopping_deadline(double time_limit);
 
 #endif

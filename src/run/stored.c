@@ -1,5 +1,6 @@
 #include "run/stored.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +54,8 @@ bool workload_from_file(const StoredJob *stored, Workload *workload, Error *erro
     Job *job = job_from_file(stored, error);
     if (!job)
         return false;
-    bool ok = workload_open(workload, job, error) && workload_adopt(workload, stored, error);
+    bool ok = job_prepare(job, error) && (workload_open(workload, job, &stored->header, error) ||
+                                          error_prefix(error, "%s", stored->path));
     job_free(job);
     return ok;
 }
@@ -77,18 +79,23 @@ static void describe_keys(const Job *job, Header *header)
     header->attributes = attributes;
 }
 
-bool header_plan(Workload *workload, Header *header, Error *error)
+bool header_plan(const Workload *workload, Header *header, Error *error)
 {
+    const RunOptions *options = &workload->options;
     *header = (Header){
         .kind = workload->kind->name,
+        .plan = {.format = &workload->scheme->format},
         .counters = workload->counters,
-        .tables = workload->kind->tables,
-        .table_count = workload->kind->table_count,
+        .tables = workload->tables,
+        .table_count = workload->table_count,
+        .shard = {options->shard_index, options->shard_count},
     };
     describe_keys(workload->job, header);
-    if (job_text(workload->job, "shard"))
-        job_shard(workload->job, &header->shard.index, &header->shard.count);
-    return workload_plan(workload, &header->plan, error);
+    if (!workload->scheme->plan(workload->setup, &(Planning){.wanted = options->units},
+                                &header->plan, error))
+        return false;
+    assert(plan_is_valid(&header->plan));
+    return true;
 }
 
 void header_plan_free(Header *header)

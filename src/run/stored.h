@@ -12,7 +12,7 @@ bool workload_from_file(const StoredJob *stored, Workload *workload, Error *erro
 
 /* Plans the workload, and describes it in a header that borrows from it. Release the header with
  * header_plan_free, after a failure too. */
-bool header_plan(Workload *workload, Header *header, Error *error);
+bool header_plan(const Workload *workload, Header *header, Error *error);
 void header_plan_free(Header *header);
 
 #endif

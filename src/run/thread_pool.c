@@ -58,7 +58,7 @@ static void send_piece(Thread *thread, size_t table)
 static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
 {
     Thread *thread = (Thread *)sink;
-    size_t row_size = thread->pool->workload->kind->tables[table].row_size;
+    size_t row_size = thread->pool->workload->tables[table].row_size;
     size_t capacity = (PIECE_BYTES / row_size + 1) * row_size;
     for (size_t done = 0, total = count * row_size; done < total;) {
         if (!stop_poll(&thread->stop, error))
@@ -86,6 +86,7 @@ static void compute(Thread *thread, const Message *order)
     Message *answer = message_new(MESSAGE_DONE, order->unit, NULL, counter_bytes);
     Task task = {
         .unit = &assignment->unit,
+        .threads = 1,
         .memory = pool->thread_memory,
         .stop = &thread->stop,
         .counters = (Count *)answer->body,
@@ -101,7 +102,7 @@ static void compute(Thread *thread, const Message *order)
         free(answer);
         answer = message_from_error(MESSAGE_FAILED, order->unit, &error);
     }
-    for (size_t table = 0; table < pool->workload->kind->table_count; table++)
+    for (size_t table = 0; table < pool->workload->table_count; table++)
         send_piece(thread, table);
     report(pool, answer);
 }
@@ -125,8 +126,7 @@ static Message *take_order(Thread *thread)
 static void *thread_main(void *argument)
 {
     Thread *thread = argument;
-    const Kind *kind = thread->pool->workload->kind;
-    thread->pieces = alloc_zeroed(kind->table_count, sizeof(Message *));
+    thread->pieces = alloc_zeroed(thread->pool->workload->table_count, sizeof(Message *));
     for (Message *order; (order = take_order(thread)); free(order))
         compute(thread, order);
     workload_free_scratch(thread->pool->workload, &thread->scratch);

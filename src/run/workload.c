@@ -1,5 +1,7 @@
 #include "run/workload.h"
 
+#include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/version.h"
@@ -8,70 +10,118 @@
 
 static const char BUILD[] = GAMECENSUS_VERSION " (" GAMECENSUS_COMMIT ")";
 
-bool workload_open(Workload *workload, const Job *job, Error *error)
+static void take_scheme(Workload *workload, const Scheme *scheme)
+{
+    assert(scheme->table_count <= SCHEME_MAX_TABLES);
+    workload->scheme = scheme;
+    workload->table_count = scheme->table_count;
+    memcpy(workload->tables, scheme->tables, scheme->table_count * sizeof(Table));
+    workload->counters = scheme->counters ? scheme->counters(workload->setup) : (CounterLayout){0};
+}
+
+static void keep_columns(Table *table, size_t count)
+{
+    if (count < table->column_count)
+        table->row_size = table->columns[count].offset;
+    table->column_count = count;
+}
+
+static bool take_stored_scheme(Workload *workload, const Header *header, Error *error)
+{
+    const Scheme *scheme = kind_scheme(workload->kind, header->plan.format->scheme);
+    if (!scheme)
+        return error_set(error, STATUS_USAGE,
+                         "gamecensus %s does not know the unit scheme '%s'; use a newer release",
+                         BUILD, header->plan.format->scheme);
+    take_scheme(workload, scheme);
+    bool known = header->table_count <= scheme->table_count &&
+                 counter_layout_same(&header->counters, &workload->counters);
+    for (size_t t = 0; known && t < header->table_count; t++)
+        if ((known = table_extends(&scheme->tables[t], &header->tables[t])))
+            keep_columns(&workload->tables[t], header->tables[t].column_count);
+    workload->table_count = known ? header->table_count : 0;
+    return known || error_set(error, STATUS_USAGE,
+                              "gamecensus %s does not know some of the stored columns or counters; "
+                              "use a newer release",
+                              BUILD);
+}
+
+bool workload_open(Workload *workload, const Job *job, const Header *header, Error *error)
 {
     *workload = (Workload){.job = job_copy(job), .kind = job_kind(job)};
-    workload->setup = job_prepare(workload->job, error);
-    if (workload->setup && workload->kind->counters)
-        workload->counters = workload->kind->counters(workload->setup);
-    return workload->setup;
+    if (!job_prepare(workload->job, error))
+        return false;
+    workload->setup = job_setup(workload->job);
+    workload->options = job_run_options(workload->job);
+    if (header)
+        return take_stored_scheme(workload, header, error);
+    take_scheme(workload, kind_new_scheme(workload->kind, workload->setup));
+    return true;
 }
 
 void workload_close(Workload *workload)
 {
-    if (workload->setup)
-        workload->kind->free_setup(workload->setup);
-    if (workload->job)
-        job_free(workload->job);
+    job_free(workload->job);
     *workload = (Workload){0};
 }
 
-bool workload_plan(Workload *workload, Plan *plan, Error *error)
-{
-    int64_t wanted = job_text(workload->job, "units") ? job_integer(workload->job, "units") : 0;
-    bool ok = workload->kind->plan(workload->setup, wanted, plan, error);
-    workload->scheme = plan->scheme;
-    return ok;
-}
+/* Takes the scheme's rows, and passes on as much of them as the workload's tables hold. */
+typedef struct {
+    RowSink sink;
+    const Workload *workload;
+    RowSink *onward;
+} Trimmer;
 
-static bool find_scheme(Workload *workload, const char *name, Error *error)
+static bool trim_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
 {
-    for (size_t i = 0; i < workload->kind->scheme_count; i++) {
-        workload->scheme = &workload->kind->schemes[i];
-        if (strcmp(workload->scheme->name, name) == 0)
-            return true;
-    }
-    return error_set(error, STATUS_USAGE,
-                     "gamecensus %s does not know the unit scheme '%s'; use a newer release", BUILD,
-                     name);
-}
-
-bool workload_adopt(Workload *workload, const StoredJob *stored, Error *error)
-{
-    const Kind *kind = workload->kind;
-    if (find_scheme(workload, stored->header.plan.scheme->name, error) &&
-        header_expect(&stored->header, kind->tables, kind->table_count, &workload->counters, error))
+    const Trimmer *trimmer = (const Trimmer *)sink;
+    const Workload *workload = trimmer->workload;
+    RowSink *onward = trimmer->onward;
+    if (table >= workload->table_count || workload->unread >> table & 1)
         return true;
-    return error_prefix(error, "%s", stored->path);
+    size_t size = workload->scheme->tables[table].row_size;
+    if (size == workload->tables[table].row_size)
+        return onward->write(onward, table, rows, count, error);
+    for (size_t i = 0; i < count; i++)
+        if (!onward->write(onward, table, (const char *)rows + i * size, 1, error))
+            return false;
+    return true;
 }
 
-Plan workload_plan_of(const Workload *workload, const StoredJob *stored)
+bool workload_gather(const Workload *workload, const StoredJob *stored, RowSink *rows, Error *error)
 {
-    Plan plan = stored->header.plan;
-    plan.scheme = workload->scheme;
-    return plan;
+    Trimmer trimmer = {{trim_rows}, workload, rows};
+    return !workload->scheme->gather ||
+           workload->scheme->gather(workload->setup, &stored->header.plan, stored->counters,
+                                    &trimmer.sink, error);
 }
 
-/* The body is texts that end in NULs: the build, the scheme, then each key's name and value. */
+/* The start of a MESSAGE_WORKLOAD. Texts that end in NULs follow: the scheme, then each key's name
+ * and value. */
+typedef struct {
+    char build[128]; /* first, so that another build can read it */
+    size_t table_count, column_counts[SCHEME_MAX_TABLES];
+    unsigned unread, rechecked;
+    size_t unit_count;
+} Preamble;
+
 Message *workload_encode(const Workload *workload)
 {
     Pairs pairs = job_to_pairs(workload->job);
-    size_t size = sizeof BUILD + strlen(workload->scheme->name) + 1;
+    const char *scheme = workload->scheme->format.scheme;
+    size_t size = sizeof(Preamble) + strlen(scheme) + 1;
     for (size_t i = 0; i < pairs.count; i++)
         size += strlen(pairs.items[i].name) + strlen(pairs.items[i].text) + 2;
-    Message *message = message_new(MESSAGE_WORKLOAD, workload->unit_count, NULL, size);
-    message->value = (int)workload->rechecked;
-    char *end = stpcpy(stpcpy(message->body, BUILD) + 1, workload->scheme->name) + 1;
+    Message *message = message_new(MESSAGE_WORKLOAD, 0, NULL, size);
+    Preamble *preamble = (Preamble *)message->body;
+    snprintf(preamble->build, sizeof preamble->build, "%s", BUILD);
+    preamble->table_count = workload->table_count;
+    for (size_t t = 0; t < workload->table_count; t++)
+        preamble->column_counts[t] = workload->tables[t].column_count;
+    preamble->unread = workload->unread;
+    preamble->rechecked = workload->rechecked;
+    preamble->unit_count = workload->unit_count;
+    char *end = stpcpy(message->body + sizeof *preamble, scheme) + 1;
     for (size_t i = 0; i < pairs.count; i++)
         end = stpcpy(stpcpy(end, pairs.items[i].name) + 1, pairs.items[i].text) + 1;
     pairs_free(&pairs);
@@ -85,23 +135,29 @@ static const char *next_text(const char *text)
 
 bool workload_decode(const Message *message, Workload *workload, Error *error)
 {
-    if (strcmp(message->body, BUILD) != 0)
+    const Preamble *preamble = (const Preamble *)message->body;
+    if (strcmp(preamble->build, BUILD) != 0)
         return error_set(error, STATUS_FAILED,
                          "it runs gamecensus %s and rank 0 runs %s; use one build on every node",
-                         BUILD, message->body);
-    const char *scheme = next_text(message->body), *end = message->body + message->size;
+                         BUILD, preamble->build);
+    const char *scheme = message->body + sizeof *preamble, *end = message->body + message->size;
     Pairs pairs = {0};
     for (const char *name = next_text(scheme); name < end; name = next_text(next_text(name)))
         pairs_add(&pairs, name, next_text(name));
     Job *job = job_from_pairs(NULL, &pairs, NULL, error);
     pairs_free(&pairs);
-    if (!job)
-        return false;
-    bool ok = workload_open(workload, job, error) && find_scheme(workload, scheme, error);
+    bool ok = job && workload_open(workload, job, NULL, error);
     job_free(job);
-    workload->unit_count = message->unit;
-    workload->rechecked = (unsigned)message->value;
-    return ok;
+    if (!ok)
+        return false;
+    take_scheme(workload, kind_scheme(workload->kind, scheme));
+    workload->table_count = preamble->table_count;
+    for (size_t t = 0; t < workload->table_count; t++)
+        keep_columns(&workload->tables[t], preamble->column_counts[t]);
+    workload->unread = preamble->unread;
+    workload->rechecked = preamble->rechecked;
+    workload->unit_count = preamble->unit_count;
+    return true;
 }
 
 size_t workload_counter_count(const Workload *workload)
@@ -120,7 +176,7 @@ int64_t workload_find_kernel(const Workload *workload, const char *name)
 
 bool workload_kernel(const Workload *workload, int64_t avoid, size_t *kernel, Error *error)
 {
-    const char *asked = job_text(workload->job, "kernel");
+    const char *asked = workload->options.kernel;
     int64_t forced = workload_find_kernel(workload, asked);
     if (forced < 0 && avoid >= 0 && workload->kind->kernels[avoid].checker)
         forced = workload_find_kernel(workload, workload->kind->kernels[avoid].checker);
@@ -139,17 +195,25 @@ bool workload_kernel(const Workload *workload, int64_t avoid, size_t *kernel, Er
 
 bool workload_corner(const Workload *workload, size_t kernel, char extent[EXTENT_TEXT_SIZE])
 {
-    return workload->rechecked && workload->kind->corner &&
-           workload->kind->corner(workload->setup, kernel, extent, EXTENT_TEXT_SIZE);
+    return workload->rechecked && workload->scheme->corner &&
+           workload->scheme->corner(workload->setup, kernel, extent, EXTENT_TEXT_SIZE);
+}
+
+static bool compute(const Workload *workload, Task task, Error *error)
+{
+    Trimmer trimmer = {{trim_rows}, workload, task.rows};
+    task.rows = &trimmer.sink;
+    task.unread = workload->unread | ~0U << workload->table_count;
+    return workload->scheme->compute(&task, error);
 }
 
 static bool recheck(const Workload *workload, Task task, Error *error)
 {
     char extent[EXTENT_TEXT_SIZE];
-    RowsChecksum *rows = rows_checksum_new(workload->kind->tables, workload->kind->table_count);
+    RowsChecksum *rows = rows_checksum_new(workload->tables, workload->table_count);
     task.rows = rows_checksum_sink(rows);
     task.corner = workload_corner(workload, task.kernel, extent);
-    bool ok = workload->kind->compute(&task, error);
+    bool ok = compute(workload, task, error);
     Count *extra = task.counters + counter_layout_length(&workload->counters);
     extra[RECHECK_ROWS_CHECKSUM] = rows_checksum_end(rows);
     extra[RECHECK_CORNER] = task.corner;
@@ -166,14 +230,12 @@ bool workload_compute(const Workload *workload, int64_t avoid, Scratch *scratch,
     scratch->kernel = task->kernel;
     task->scratch = &scratch->data;
     task->setup = workload->setup;
-    task->scheme = workload->scheme;
-    return workload->rechecked ? recheck(workload, *task, error)
-                               : workload->kind->compute(task, error);
+    return workload->rechecked ? recheck(workload, *task, error) : compute(workload, *task, error);
 }
 
 void workload_free_scratch(const Workload *workload, Scratch *scratch)
 {
-    if (scratch->data && workload->kind->free_scratch)
-        workload->kind->free_scratch(scratch->data);
+    if (scratch->data && workload->scheme->free_scratch)
+        workload->scheme->free_scratch(scratch->data);
     scratch->data = NULL;
 }

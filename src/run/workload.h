@@ -3,34 +3,37 @@
 #ifndef GAMECENSUS_RUN_WORKLOAD_H
 #define GAMECENSUS_RUN_WORKLOAD_H
 
-#include "job/kind.h"
+#include "job/job.h"
 #include "run/message.h"
 #include "store/stored_job.h"
 
 typedef struct {
     Job *job;
     const Kind *kind;
-    Setup *setup;
+    const Setup *setup;
+    RunOptions options;
+    const Scheme *scheme;
+    /* The scheme's tables, less the tables and columns that were added after the file was begun. */
+    Table tables[SCHEME_MAX_TABLES];
+    size_t table_count;
+    unsigned unread; /* a bit for each table whose rows are dropped */
     CounterLayout counters;
-    const Scheme *scheme; /* one of the kind's; NULL until there is a plan */
-    size_t unit_count;    /* left to compute; 0 while that is unknown */
+    size_t unit_count; /* left to compute; 0 while that is unknown */
     /* 0 for a run. For a recheck, a bit for each value of Assignment.avoid + 1 that will come. */
     unsigned rechecked;
 } Workload;
 
-/* A recheck yields no rows, and these counters after the kind's own. */
+/* A recheck yields no rows, and these counters after the scheme's own. */
 enum { RECHECK_ROWS_CHECKSUM, RECHECK_CORNER, RECHECK_COUNTERS };
 
-/* Prepares a copy of the job. Close the workload after a failure too. */
-bool workload_open(Workload *workload, const Job *job, Error *error);
+/* Takes a copy of the job, and the scheme and tables that a header describes. Without a header it
+ * takes those of a new file. Close the workload after a failure too. */
+bool workload_open(Workload *workload, const Job *job, const Header *header, Error *error);
 void workload_close(Workload *workload);
 
-/* Fills an empty plan, and takes its scheme. */
-bool workload_plan(Workload *workload, Plan *plan, Error *error);
-/* Takes the scheme of a stored job's plan instead, if this release lays out its values alike. */
-bool workload_adopt(Workload *workload, const StoredJob *stored, Error *error);
-/* That stored job's plan under the kind's own scheme. It borrows the units. */
-Plan workload_plan_of(const Workload *workload, const StoredJob *stored);
+/* Has the scheme's gather step write the workload's tables. */
+bool workload_gather(const Workload *workload, const StoredJob *stored, RowSink *rows,
+                     Error *error);
 
 Message *workload_encode(const Workload *workload);
 bool workload_decode(const Message *message, Workload *workload, Error *error); /* opens it */

@@ -3,6 +3,7 @@
 #include "store/row_index.h"
 
 struct Cursor {
+    RowStream stream; /* first, so that the stream leads to its cursor */
     const StoredJob *stored;
     size_t table;
     size_t end;      /* the unit after its last */
@@ -105,4 +106,23 @@ void cursor_close(Cursor *cursor)
     if (cursor)
         free(cursor->batch);
     free(cursor);
+}
+
+static bool stream_next(RowStream *stream, const void **rows, size_t *count, Error *error)
+{
+    return cursor_next((Cursor *)stream, rows, count, error);
+}
+
+static void stream_close(RowStream *stream)
+{
+    cursor_close((Cursor *)stream);
+}
+
+RowStream *stored_stream(const StoredJob *stored, size_t table, Error *error)
+{
+    Cursor *cursor = cursor_open(stored, table, error);
+    if (!cursor)
+        return NULL;
+    cursor->stream = (RowStream){stream_next, stream_close, stored->header.tables[table].row_size};
+    return &cursor->stream;
 }

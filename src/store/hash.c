@@ -89,12 +89,12 @@ void hash_plan(const Header *header, char digest[DIGEST_TEXT_SIZE])
     const Plan *plan = &header->plan;
     Hash *hash = hash_new();
     add_item(hash, header->kind);
-    add_item(hash, plan->scheme->name);
+    add_item(hash, plan->format->scheme);
     add_identity(hash, header);
-    add_number_item(hash, plan->scheme->word_count);
+    add_number_item(hash, plan->format->word_count);
     add_number_item(hash, plan->unit_count);
     for (size_t i = 0; i < plan->unit_count; i++)
-        hash_add(hash, plan->units[i].words, plan->scheme->word_count * sizeof(int64_t));
+        hash_add(hash, plan->units[i].words, plan->format->word_count * sizeof(int64_t));
     hash_end_text(hash, digest);
 }
 

@@ -28,9 +28,9 @@ typedef struct {
     const char *kind;
     const Attribute *attributes;
     size_t attribute_count;
-    Plan plan; /* as read from a file, its scheme is the file's description, not the kind's own */
+    Plan plan;
     CounterLayout counters;
-    const Table *tables; /* as read from a file, these have no value_column or cut_column */
+    const Table *tables; /* as read from a file, these have no roles */
     size_t table_count;
     Shard shard;
 } Header;

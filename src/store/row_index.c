@@ -12,12 +12,12 @@ static void *copy_array(Arena *arena, const void *array, size_t count, size_t si
 
 static Plan copy_plan(Arena *arena, const Plan *plan)
 {
-    Scheme *scheme = copy_array(arena, plan->scheme, 1, sizeof *scheme);
-    scheme->name = arena_text(arena, scheme->name);
-    for (size_t w = 0; w < scheme->word_count; w++)
-        scheme->words[w] = arena_text(arena, scheme->words[w]);
+    UnitFormat *format = copy_array(arena, plan->format, 1, sizeof *format);
+    format->scheme = arena_text(arena, format->scheme);
+    for (size_t w = 0; w < format->word_count; w++)
+        format->words[w] = arena_text(arena, format->words[w]);
     size_t count = plan->unit_count;
-    return (Plan){scheme, copy_array(arena, plan->units, count, sizeof(Unit)), count, count};
+    return (Plan){format, copy_array(arena, plan->units, count, sizeof(Unit)), count, count};
 }
 
 static Table copy_table(Arena *arena, const Table *table)

@@ -96,4 +96,7 @@ Cursor *cursor_open_unit(const StoredJob *stored, size_t table, size_t unit);
 bool cursor_next(Cursor *cursor, const void **rows, size_t *count, Error *error);
 void cursor_close(Cursor *cursor); /* accepts NULL */
 
+/* As cursor_open, for a reader that knows nothing of the store. */
+RowStream *stored_stream(const StoredJob *stored, size_t table, Error *error);
+
 #endif

@@ -24,9 +24,7 @@ static void check_stored(const Job *job)
     Pairs pairs = job_to_pairs(job);
     Job *stored = job_from_pairs(NULL, &pairs, "stored", &error);
     assert(stored);
-    Setup *setup = job_prepare(stored, &error);
-    assert(setup && job_same(job, stored, &error));
-    job_kind(job)->free_setup(setup);
+    assert(job_prepare(stored, &error) && job_same(job, stored, &error));
     job_free(stored);
     pairs_free(&pairs);
 }
@@ -38,15 +36,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (!fuzz_accepted(job != NULL, &error))
         return 0;
     check_reach(job);
-    Setup *setup = job_prepare(job, &error);
-    if (fuzz_accepted(setup != NULL, &error)) {
-        const Kind *kind = job_kind(job);
+    if (fuzz_accepted(job_prepare(job, &error), &error)) {
+        const Scheme *scheme = kind_new_scheme(job_kind(job), job_setup(job));
         View view;
-        fuzz_accepted(view_make(job, setup, kind->tables, kind->table_count, &view, &error) &&
+        fuzz_accepted(view_make(job, scheme->tables, scheme->table_count, &view, &error) &&
                           view_foresee(job, &view, &error),
                       &error);
         view_free(&view);
-        kind->free_setup(setup);
         check_stored(job);
     }
     job_free(job);

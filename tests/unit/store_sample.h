@@ -44,7 +44,7 @@ static const Table sample_tables[] = {
     {"steps", step_columns, LENGTH_OF(step_columns), sizeof(Step), .from_units = true},
     {"sums", sum_columns, LENGTH_OF(sum_columns), sizeof(Sum), .from_units = false},
 };
-static const Scheme sample_scheme = {"sample-1", {"length"}, 1};
+static const UnitFormat sample_format = {"sample-1", {"length"}, 1};
 static const Attribute sample_keys[] = {
     {"size", "-7", .integer = true, .identity = true},
     {"play", "misère", .identity = true},
@@ -67,7 +67,7 @@ static inline Header sample_header(size_t unit_count, int64_t scale)
         .kind = "sample",
         .attributes = sample_keys,
         .attribute_count = LENGTH_OF(sample_keys),
-        .plan = {.scheme = &sample_scheme},
+        .plan = {.format = &sample_format},
         .counters = {{{"plays", 2}, {"mates", 1}}, 2},
         .tables = sample_tables,
         .table_count = LENGTH_OF(sample_tables),

@@ -56,7 +56,7 @@ static void run(const ChessSetup *setup, int64_t wanted, Result *result)
 {
     Plan plan = {0};
     *result = (Result){.sink = {keep_row}};
-    assert_true(chess_prefix_plan(setup, pace, wanted, &plan, &error));
+    assert_true(chess_prefix_plan(setup, pace, &(Planning){.wanted = wanted}, &plan, &error));
     Count *counters = compute_all(setup, &plan);
     assert_true(chess_prefix_gather(setup, &plan, counters, &result->sink, &error));
     free(counters);
@@ -119,7 +119,7 @@ static size_t units_planned(int depth, int split_depth, int64_t wanted)
     ChessSetup setup = setup_of(GAME_PERFT, FEN_START, depth);
     setup.split_depth = split_depth;
     Plan plan = {0};
-    assert_true(chess_prefix_plan(&setup, pace, wanted, &plan, &error));
+    assert_true(chess_prefix_plan(&setup, pace, &(Planning){.wanted = wanted}, &plan, &error));
     size_t count = plan.unit_count;
     plan_free(&plan);
     return count;
@@ -163,7 +163,7 @@ static void gather_refuses_counters_that_cannot_be_right(void **state)
     ChessSetup setup = setup_of(GAME_PERFT, FEN_START, 2);
     setup.split_depth = 1;
     Plan plan = {0};
-    assert_true(chess_prefix_plan(&setup, pace, 0, &plan, &error));
+    assert_true(chess_prefix_plan(&setup, pace, &(Planning){.wanted = 0}, &plan, &error));
     for (size_t i = 0; i < LENGTH_OF(faults); i++) {
         static Result result;
         result = (Result){.sink = {keep_row}};

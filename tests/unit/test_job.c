@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "job/kind.h"
 #include "job/stored.h"
 
 static const Key keys[] = {
@@ -15,9 +14,13 @@ static const Key keys[] = {
 
 static const Table tables[] = {{.name = "first"}, {.name = "second"}};
 
+static const Scheme scheme = {.tables = tables, .table_count = LENGTH_OF(tables)};
+static int parses;
+
 static Setup *prepare(Job *job, Error *error)
 {
     (void)error;
+    parses++;
     job_default(job, "split", "2");
     return alloc_zeroed(1, 1);
 }
@@ -25,8 +28,7 @@ static Setup *prepare(Job *job, Error *error)
 static const Kind kind = {.name = "toy",
                           .keys = keys,
                           .key_count = LENGTH_OF(keys),
-                          .tables = tables,
-                          .table_count = LENGTH_OF(tables),
+                          .schemes = (const Scheme *const[]){&scheme, NULL},
                           .prepare = prepare,
                           .free_setup = free};
 
@@ -39,9 +41,7 @@ static Job *make(const char *const *words)
     Error error;
     for (; *words; words += 2)
         assert_true(job_set(job, words[0], words[1], NULL, &error));
-    Setup *setup = job_prepare(job, &error);
-    assert_non_null(setup);
-    free(setup);
+    assert_true(job_prepare(job, &error));
     return job;
 }
 
@@ -57,9 +57,8 @@ static void test_a_job_comes_back_from_its_pairs(void **state)
     assert_string_equal(job_item(back, "where", 1), "x=2");
     assert_true(job_given(back, "split"));
     assert_false(job_given(back, "width"));
-    int64_t index, count;
-    job_shard(back, &index, &count);
-    assert_true(index == 1 && count == 4);
+    RunOptions options = job_run_options(back);
+    assert_true(options.shard_index == 1 && options.shard_count == 4);
 
     pairs_add(&pairs, "novelty", "1");
     assert_null(job_from_pairs(&kind, &pairs, "f.h5", &error));
@@ -110,11 +109,32 @@ static void test_resuming_adopts_and_inherits(void **state)
     job_free(other);
 }
 
+static void test_a_job_is_parsed_again_only_when_it_changes(void **state)
+{
+    (void)state;
+    Error error;
+    parses = 0;
+    Job *job = JOB("depth", "3"), *copy = job_copy(job);
+    assert_true(job_set(copy, "format", "csv", NULL, &error));
+    assert_true(job_set(copy, "depth", "3", NULL, &error));
+    assert_true(job_prepare(copy, &error));
+    assert_ptr_equal(job_setup(copy), job_setup(job));
+    assert_int_equal(parses, 1);
+
+    assert_true(job_set(copy, "depth", "4", NULL, &error));
+    assert_null(job_setup(copy));
+    assert_true(job_prepare(copy, &error));
+    assert_int_equal(parses, 2);
+    job_free(job);
+    job_free(copy);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_job_comes_back_from_its_pairs),
         cmocka_unit_test(test_identity_leaves_out_defaults_and_the_shard),
+        cmocka_unit_test(test_a_job_is_parsed_again_only_when_it_changes),
         cmocka_unit_test(test_resuming_adopts_and_inherits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

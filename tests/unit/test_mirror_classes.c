@@ -128,7 +128,7 @@ static Plan plan_for(const char *fen, int depth, int split, int64_t wanted)
 {
     ChessSetup setup = {GAME_MIRROR, position_from(fen), depth, split, false, true};
     Plan plan = {0};
-    assert_true(mirror_classes_plan(&setup, wanted, &plan, &error));
+    assert_true(mirror_classes_plan(&setup, &(Planning){.wanted = wanted}, &plan, &error));
     return plan;
 }
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cli/progress.h"
-#include "job/kind.h"
+#include "job/job.h"
 #include "testing.h"
 
 /* What a resumed run writes to standard error in 130 s, at one unit every 10 s. */

@@ -32,7 +32,7 @@ static uint64_t default_memory(const Job *job)
     Error error;
     Workload workload;
     Resources resources = {0};
-    assert_true(workload_open(&workload, job, &error) &&
+    assert_true(workload_open(&workload, job, NULL, &error) &&
                 resources_choose(&workload, &resources, &error));
     workload_close(&workload);
     return resources.memory;

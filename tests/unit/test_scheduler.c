@@ -158,7 +158,7 @@ static void cancelled_units_are_answered_whether_running_or_waiting(void **state
 {
     Error error;
     Workload workload;
-    assert_true(workload_open(&workload, *state, &error));
+    assert_true(workload_open(&workload, *state, NULL, &error));
     toy.endless = 7;
     ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, 1 << 20}, &error);
     for (int64_t unit = 7; unit <= 9; unit++) {
@@ -185,7 +185,7 @@ static void a_pool_that_is_not_heard_holds_back_its_rows(void **state)
     Error error;
     Workload workload;
     toy_set(*state, "rows", "1000000"); /* 32 MB */
-    assert_true(workload_open(&workload, *state, &error));
+    assert_true(workload_open(&workload, *state, NULL, &error));
     ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, 1 << 20}, &error);
     thread_pool_post(
         pool, message_new(MESSAGE_ASSIGN, 0, &(Assignment){.avoid = -1}, sizeof(Assignment)));

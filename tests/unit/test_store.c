@@ -18,7 +18,7 @@ static void a_file_gives_back_its_job_and_outcomes(void **state)
     assert_refused(header_expect(&stored->header, sample_tables, 1, &header.counters, &error),
                    STATUS_USAGE, "tables");
     assert_string_equal(stored->header.kind, "sample");
-    assert_string_equal(stored->header.plan.scheme->name, "sample-1");
+    assert_string_equal(stored->header.plan.format->scheme, "sample-1");
     assert_memory_equal(stored->header.plan.units, header.plan.units, 6 * sizeof(Unit));
     assert_int_equal(stored->header.attribute_count, LENGTH_OF(sample_keys));
     for (size_t i = 0; i < LENGTH_OF(sample_keys); i++) {

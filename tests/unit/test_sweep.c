@@ -58,7 +58,8 @@ static void units_tile_the_sweep_and_honour_the_wish(void **state)
         Plan plan = {0};
         Error error;
         assert_true(sweep_add_block(&sweep, &count, 1, &error));
-        assert_true(sweep_plan(&sweep, erratic_estimate, &seed, wanted, &plan, &error));
+        assert_true(sweep_plan(&sweep, erratic_estimate, &seed, &(Planning){.wanted = wanted},
+                               &plan, &error));
         assert_in_range(plan.unit_count, wanted < count ? wanted : count, count);
         for (size_t i = 0; i < plan.unit_count; i++) {
             int64_t previous_end = end;

@@ -37,7 +37,7 @@ static int set_up(void **state)
     Fixture *fixture = *state = alloc_zeroed(1, sizeof *fixture);
     Job *job = job_new(&wythoff_kind);
     fixture->sink.write = keep_summary;
-    fixture->task = (Task){.setup = job_prepare(job, &fixture->error),
+    fixture->task = (Task){.setup = wythoff_prepare(job, &fixture->error),
                            .memory = 1 << 24,
                            .counters = fixture->counters + DIFFERS_LENGTH,
                            .rows = &fixture->sink};
@@ -59,7 +59,7 @@ static void test_a_difference_is_recorded_and_judged(void **state)
     WythoffConfig config = {wythoff_game(WYTHOFF_ODD_ARBITRARY, false, 1, 1, 1), .size = 50};
     assert_true(wythoff_compute_config(&fixture->task, 6, &config, &fixture->error));
     assert_string_equal(cell(fixture, "formula"), "agrees");
-    assert_true(wythoff_kind.verdict(NULL, &plan, fixture->counters, &fixture->error));
+    assert_true(wythoff_kind.schemes[0]->verdict(NULL, &plan, fixture->counters, &fixture->error));
 
     config.game.name = WYTHOFF_ODD_EVEN; /* in which (0, 1) is P too */
     for (int64_t number = 7; number < 9; number++)
@@ -67,7 +67,7 @@ static void test_a_difference_is_recorded_and_judged(void **state)
     assert_string_equal(cell(fixture, "formula"), "differs");
     assert_memory_equal(cell(fixture, "differs_x"), &(int64_t){0}, sizeof(int64_t));
     assert_memory_equal(cell(fixture, "differs_y"), &(int64_t){1}, sizeof(int64_t));
-    assert_false(wythoff_kind.verdict(NULL, &plan, fixture->counters, &fixture->error));
+    assert_false(wythoff_kind.schemes[0]->verdict(NULL, &plan, fixture->counters, &fixture->error));
     assert_int_equal(fixture->error.status, STATUS_MISMATCH);
     assert_non_null(strstr(fixture->error.message, "config 7 at (0, 1)"));
     assert_non_null(strstr(fixture->error.message, "2 in number"));

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "job/kind.h"
+#include "job/job.h"
 #include "testing.h"
 
 enum { TOY_NONE = -1, TOY_CORNER_ROWS = 3 };
@@ -51,13 +51,10 @@ static bool toy_fits(const Setup *setup, size_t kernel, uint64_t memory, uint64_
     return memory >= *least || error_set(error, STATUS_USAGE, "too large");
 }
 
-static const Scheme toy_scheme = {"toy", {"number"}, 1};
-
 /* Costs rise with the number, so unit 0 goes last. */
-static bool toy_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error)
+static bool toy_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
 {
-    (void)wanted;
-    plan->scheme = &toy_scheme;
+    (void)planning;
     for (int64_t i = 0; i < ((const ToySetup *)setup)->count; i++)
         if (!plan_add(plan, &(Unit){.words = {i}, .cost = 1e-6 * (double)(i + 1)}, error))
             return false;
@@ -146,26 +143,29 @@ static const Table toy_tables[] = {
 static const Kernel toy_kernels[] = {
     {"absent", .available = toy_never}, {"fast", .available = NULL}, {"slow", .available = NULL}};
 
-static const Kind toy_kind = {
-    .name = "toy",
-    .keys = toy_keys,
-    .key_count = LENGTH_OF(toy_keys),
+static const Scheme toy_scheme = {
+    .format = {"toy", {"number"}, 1},
     .tables = toy_tables,
     .table_count = LENGTH_OF(toy_tables),
-    .kernels = toy_kernels,
-    .kernel_count = LENGTH_OF(toy_kernels),
-    .schemes = &toy_scheme,
-    .scheme_count = 1,
-    .prepare = toy_prepare,
-    .free_setup = free,
-    .fits = toy_fits,
-    .plan = toy_plan,
     .counters = toy_counters,
+    .plan = toy_plan,
+    .fits = toy_fits,
     .compute = toy_compute,
     .free_scratch = toy_free_scratch,
     .gather = toy_gather,
     .corner = toy_corner,
     .in_corner = toy_in_corner,
+};
+
+static const Kind toy_kind = {
+    .name = "toy",
+    .keys = toy_keys,
+    .key_count = LENGTH_OF(toy_keys),
+    .kernels = toy_kernels,
+    .kernel_count = LENGTH_OF(toy_kernels),
+    .schemes = (const Scheme *const[]){&toy_scheme, NULL},
+    .prepare = toy_prepare,
+    .free_setup = free,
 };
 
 const Kind *const kinds[] = {&toy_kind, NULL};

@@ -3,7 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/commands/run.h"
 #include "cli/load.h"
-#include "job/kind.h"
+#include "job/job.h"
 
 extern const Command run_command;
 extern const Command plan_command;

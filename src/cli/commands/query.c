@@ -11,8 +11,8 @@ static bool load_game(const Arguments *arguments, WythoffGame *game, Error *erro
     Job *job = load_flags(arguments, error);
     if (!job)
         return false;
-    WythoffSetup *setup = job_prepare(job, error);
-    bool ok = setup;
+    const WythoffSetup *setup = job_setup(job);
+    bool ok = true;
     for (WythoffAxis axis = 0; ok && axis < WYTHOFF_AXIS_COUNT; axis++)
         if (ranges_length(&setup->axes[axis]) > 1) {
             error_format(error, STATUS_USAGE, "a query is about one game, so give one value");
@@ -20,7 +20,6 @@ static bool load_game(const Arguments *arguments, WythoffGame *game, Error *erro
         }
     if (ok)
         *game = wythoff_config_at(setup, 0).game;
-    wythoff_free_setup(setup);
     job_free(job);
     return ok;
 }

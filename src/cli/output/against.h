@@ -4,8 +4,8 @@
 
 #include "cli/output/scan.h"
 
-/* `view` is a sequence of the record. */
-bool against_bfile(const StoredJob *stored, const View *view, const char *path, Error *error);
+/* `view` is a sequence of the source. */
+bool against_bfile(const RowSource *source, const View *view, const char *path, Error *error);
 
 bool against_result(const Job *job, const StoredJob *stored, const char *path, Error *error);
 

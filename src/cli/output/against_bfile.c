@@ -59,16 +59,16 @@ static bool compare(Comparison *comparison, const RowSource *source, const View 
     return true;
 }
 
-bool against_bfile(const StoredJob *stored, const View *view, const char *path, Error *error)
+bool against_bfile(const RowSource *source, const View *view, const char *path, Error *error)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return error_set(error, STATUS_USAGE, "%s: cannot read it: %s", path, strerror(errno));
     Comparison *comparison = alloc_zeroed(1, sizeof *comparison);
-    comparison->result = stored->path;
+    comparison->result = source->stored->path;
     comparison->bfile.file = file;
     comparison->bfile.path = path;
-    bool agrees = compare(comparison, &(RowSource){.stored = stored}, view, error);
+    bool agrees = compare(comparison, source, view, error);
     free(comparison);
     fclose(file);
     return agrees;

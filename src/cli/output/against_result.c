@@ -1,6 +1,6 @@
 /* The rows that two results share.
  *
- * A row is identified by its table's leading columns (n, piece, x and y, or move) and, in a sweep,
+ * A row is identified by its table's coordinates and, in a sweep,
  * by its configuration's parameters: never by `config`, which each job numbers in its own way.
  * Within a configuration both tables are sorted by those columns, so they are merged as streams. */
 #include <inttypes.h>
@@ -12,17 +12,9 @@
 #include "cli/output/match.h"
 #include "cli/output/printer.h"
 #include "job/stored.h"
+#include "job/sweep.h"
 
 enum { MOST_COLUMNS = 32 };
-
-/* Values that change with a key which is not among their row's parameters. They are compared only
- * between jobs that agree on that key. A NULL column stands for the whole table. */
-static const struct {
-    const char *table, *column, *key;
-} dependencies[] = {
-    {"divide", NULL, "depth"},
-    {"summary", "kept", "keep"},
-};
 
 typedef struct {
     const Job *job;
@@ -45,47 +37,27 @@ typedef struct {
     uint64_t shared;
 } Merge;
 
-static bool is_comparable(const Merge *merge, const char *column)
+/* `key` may be NULL. */
+static bool jobs_agree_on(const Merge *merge, const char *key)
 {
-    for (size_t i = 0; i < LENGTH_OF(dependencies); i++) {
-        if (strcmp(dependencies[i].table, merge->table->name) != 0 ||
-            (dependencies[i].column && strcmp(dependencies[i].column, column) != 0))
-            continue;
-        Error unused;
-        const char *key = dependencies[i].key;
-        if (kind_find_key(job_kind(merge->sides[0].job), key, &unused) &&
-            strcmp(job_text(merge->sides[0].job, key), job_text(merge->sides[1].job, key)) != 0)
-            return false;
-    }
-    return true;
+    return !key || !strcmp(job_text(merge->sides[0].job, key), job_text(merge->sides[1].job, key));
 }
 
-static bool is_coordinate(const char *name)
-{
-    static const char *const names[] = {"n", "piece", "x", "y", "move"};
-    for (size_t i = 0; i < LENGTH_OF(names); i++)
-        if (!strcmp(name, names[i]))
-            return true;
-    return false;
-}
-
-/* Picks the columns that both files have. The identifying ones lead, and end at `n`. */
+/* Picks the columns that both files have. The coordinates are the first of them. */
 static void choose_columns(Merge *merge)
 {
-    bool leading = true;
+    const Table *table = merge->table;
     merge->column_count = merge->identifying = 0;
-    for (size_t i = 0; i < merge->table->column_count && i < MOST_COLUMNS; i++) {
-        const char *name = merge->table->columns[i].name;
-        const Column *mine = column_named(merge->sides[0].table, name);
-        const Column *theirs = column_named(merge->sides[1].table, name);
-        if (!strcmp(name, "config") || !mine || !theirs || mine->type != theirs->type ||
-            !is_comparable(merge, name))
+    for (size_t i = 0; i < table->column_count && i < MOST_COLUMNS; i++) {
+        const Column *column = &table->columns[i];
+        const Column *mine = column_named(merge->sides[0].table, column->name);
+        const Column *theirs = column_named(merge->sides[1].table, column->name);
+        if (column->role == IS_CONFIG || !mine || !theirs || mine->type != theirs->type ||
+            !jobs_agree_on(merge, table->depends_on) || !jobs_agree_on(merge, column->depends_on))
             continue;
         merge->sides[0].columns[merge->column_count] = mine;
         merge->sides[1].columns[merge->column_count++] = theirs;
-        leading = leading && is_coordinate(name);
-        merge->identifying += leading;
-        leading = leading && strcmp(name, "n") != 0;
+        merge->identifying += column->role == IS_COORDINATE;
     }
 }
 
@@ -237,12 +209,12 @@ static bool merge_table(Merge *merge, const Matches *matches, Error *error)
         side->table = table_named(header->tables, header->table_count, table->name);
         if (!side->table || !stored_row_count(side->stored, (size_t)(side->table - header->tables)))
             return true;
-        side->config = column_named(side->table, "config");
+        side->config = column_named(side->table, SWEEP_CONFIG);
         side->cut = table->cut_column ? column_named(side->table, table->cut_column) : NULL;
     }
     choose_columns(merge);
     /* Counts and numberings belong to one size of square, and coordinates to any. */
-    if (!merge->column_count || (matches->sizes_differ && merge->identifying < 2))
+    if (!merge->column_count || (matches->extents_differ && merge->identifying < 2))
         return true;
     size_t count = matches->count;
     Match *left = memcpy(alloc_zeroed(count, sizeof *left), matches->items, count * sizeof *left);
@@ -259,9 +231,10 @@ static bool merge_tables(Merge *merge, Error *error)
     const Kind *kind = job_kind(sides[0].job);
     Matches matches;
     bool good = match_configurations(kind, sides[0].stored, sides[1].stored, &matches, error);
-    for (size_t i = 0; good && matches.count && i < kind->table_count; i++) {
-        merge->table = &kind->tables[i];
-        good = merge_table(merge, &matches, error);
+    const Header *header = &sides[0].stored->header;
+    for (size_t i = 0; good && matches.count && i < header->table_count; i++) {
+        merge->table = kind_table(kind, header->tables[i].name);
+        good = !merge->table || merge_table(merge, &matches, error);
     }
     free(matches.items);
     return good;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "base/word.h"
 #include "cli/output/scan.h"
+#include "job/sweep.h"
 
 typedef struct {
     char *parameters; /* their values, each ended by a newline */
@@ -17,21 +17,45 @@ typedef struct {
     size_t count;
 } Entries;
 
-/* A column is a parameter if it is named after a key, as s and leaper_n are. */
-static bool is_parameter(const Kind *kind, const char *column)
+/* A parameter of a table, as one of the results has it. */
+typedef struct {
+    const Column *column; /* NULL where the result is older than it */
+    const char *if_absent;
+} Parameter;
+
+/* One side's view of the comparison. */
+typedef struct {
+    const Kind *kind;
+    const StoredJob *stored, *other;
+    bool without_extent;
+} Side;
+
+static const Table *stored_table(const StoredJob *stored, const char *name)
 {
-    char *stem = word_trim(column, strcspn(column, "_"));
-    bool found = false;
-    for (size_t i = 0; i < kind->key_count; i++)
-        found |= word_same(kind->keys[i].name, column) || word_same(kind->keys[i].name, stem);
-    free(stem);
-    return found;
+    return table_named(stored->header.tables, stored->header.table_count, name);
 }
 
-static void entry_append(Entry *entry, const char *row, const Column *column)
+/* Lists the parameters of a table that both results can give, and returns their number. */
+static size_t list_parameters(const Side *side, const Table *own, Parameter *parameters)
+{
+    const Table *mine = stored_table(side->stored, own->name);
+    const Table *theirs = stored_table(side->other, own->name);
+    size_t count = 0;
+    for (size_t i = 0; theirs && i < own->column_count; i++) {
+        const Column *column = &own->columns[i], *found = column_named(mine, column->name);
+        bool counts =
+            column->role == IS_PARAMETER || (column->role == IS_EXTENT && !side->without_extent);
+        if (counts && (column->if_absent || (found && column_named(theirs, column->name))))
+            parameters[count++] = (Parameter){found, column->if_absent};
+    }
+    return count;
+}
+
+static void entry_append(Entry *entry, const char *row, Parameter parameter)
 {
     char digits[INTEGER_TEXT_SIZE];
-    const char *text = row_text(row, column, digits);
+    const char *text =
+        parameter.column ? row_text(row, parameter.column, digits) : parameter.if_absent;
     size_t added = strlen(text) + 1;
     entry->parameters = alloc_resize(entry->parameters, entry->length + added + 1, 1);
     stpcpy(stpcpy(entry->parameters + entry->length, text), "\n");
@@ -39,40 +63,38 @@ static void entry_append(Entry *entry, const char *row, const Column *column)
 }
 
 /* Appends the parameters in one table's rows to their configurations' entries. */
-static bool read_parameters(const Kind *kind, const StoredJob *stored, const Table *table,
-                            bool without_size, Entries *entries, Error *error)
+static bool read_parameters(const Side *side, const Table *table, Entries *entries, Error *error)
 {
-    const Column *config = column_named(table, "config");
-    const Column **columns = alloc_zeroed(table->column_count, sizeof(const Column *));
-    size_t count = 0;
-    for (size_t i = 0; config && i < table->column_count; i++)
-        if (is_parameter(kind, table->columns[i].name) &&
-            !(without_size && !strcmp(table->columns[i].name, "size")))
-            columns[count++] = &table->columns[i];
+    const Table *own = kind_table(side->kind, table->name);
+    const Column *config = column_named(table, SWEEP_CONFIG);
+    if (!own || !config)
+        return true;
+    Parameter *parameters = alloc_zeroed(own->column_count, sizeof *parameters);
+    size_t count = list_parameters(side, own, parameters);
     Reader reader = {0};
-    bool good = !count || reader_open(&reader, &(RowSource){.stored = stored}, table, error);
+    bool good = !count || reader_open(&reader, &(RowSource){.stored = side->stored}, table, error);
     for (; good && reader.row; good = reader_next(&reader, error)) {
         uint64_t number = (uint64_t)row_integer(reader.row, config);
         for (size_t i = 0; number < entries->count && i < count; i++)
-            entry_append(&entries->items[number], reader.row, columns[i]);
+            entry_append(&entries->items[number], reader.row, parameters[i]);
     }
     reader_close(&reader);
-    free(columns);
+    free(parameters);
     return good;
 }
 
-/* The summary does not tell all: only the table of pieces has the start of each. */
-static bool read_entries(const Kind *kind, const StoredJob *stored, bool without_size,
-                         Entries *entries, Error *error)
+/* Any table may have parameters: that of a walk's pieces has the start of each. */
+static bool read_entries(const Side *side, Entries *entries, Error *error)
 {
-    const Header *header = &stored->header;
-    const Table *summary = table_named(header->tables, header->table_count, "summary");
-    entries->count = summary ? stored_row_count(stored, (size_t)(summary - header->tables)) : 0;
+    const Header *header = &side->stored->header;
+    const Table *summary = stored_table(side->stored, SWEEP_SUMMARY);
+    entries->count =
+        summary ? stored_row_count(side->stored, (size_t)(summary - header->tables)) : 0;
     entries->items = alloc_zeroed(entries->count, sizeof(Entry));
     for (size_t i = 0; i < entries->count; i++)
         entries->items[i] = (Entry){alloc_zeroed(1, 1), .config = (int64_t)i};
     for (size_t i = 0; i < header->table_count; i++)
-        if (!read_parameters(kind, stored, &header->tables[i], without_size, entries, error))
+        if (!read_parameters(side, &header->tables[i], entries, error))
             return false;
     return true;
 }
@@ -93,8 +115,8 @@ static bool match_entries(const Kind *kind, const StoredJob *first, const Stored
                           Matches *matches, Error *error)
 {
     Entries mine = {0}, theirs = {0};
-    bool good = read_entries(kind, first, matches->sizes_differ, &mine, error) &&
-                read_entries(kind, second, matches->sizes_differ, &theirs, error);
+    bool good = read_entries(&(Side){kind, first, second, matches->extents_differ}, &mine, error) &&
+                read_entries(&(Side){kind, second, first, matches->extents_differ}, &theirs, error);
     if (good && theirs.count) {
         qsort(theirs.items, theirs.count, sizeof(Entry), compare_entries);
         matches->items = alloc_resize(matches->items, mine.count, sizeof(Match));
@@ -114,12 +136,12 @@ bool match_configurations(const Kind *kind, const StoredJob *first, const Stored
                           Matches *matches, Error *error)
 {
     *matches = (Matches){0};
-    if (!table_named(kind->tables, kind->table_count, "summary")) {
+    if (!kind_table(kind, SWEEP_SUMMARY)) {
         *matches = (Matches){alloc_zeroed(1, sizeof(Match)), .count = 1};
         return true;
     }
     if (!match_entries(kind, first, second, matches, error))
         return false;
-    matches->sizes_differ = !matches->count;
+    matches->extents_differ = !matches->count;
     return matches->count || match_entries(kind, first, second, matches, error);
 }

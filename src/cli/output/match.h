@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_CLI_OUTPUT_MATCH_H
 #define GAMECENSUS_CLI_OUTPUT_MATCH_H
 
-#include "job/kind.h"
+#include "job/job.h"
 #include "store/stored_job.h"
 
 typedef struct {
@@ -12,10 +12,10 @@ typedef struct {
 typedef struct {
     Match *items; /* in the first result's order; to be freed, after a failure too */
     size_t count;
-    bool sizes_differ; /* none had equal parameters, so these match in all but `size` */
+    bool extents_differ; /* none had equal parameters, so these match in all but their extent */
 } Matches;
 
-/* Both records are complete and of this kind. A kind with no summary has one configuration. */
+/* Both results are complete and of this kind. A kind with no summary has one configuration. */
 bool match_configurations(const Kind *kind, const StoredJob *first, const StoredJob *second,
                           Matches *matches, Error *error);
 

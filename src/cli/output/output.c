@@ -21,12 +21,8 @@ static bool view_stored(const Job *job, const StoredJob *stored, bool as_sequenc
 {
     *view = (View){0};
     Job *copy = job_copy(job);
-    Setup *setup = job_prepare(copy, error);
-    bool made =
-        setup && (!as_sequence || job_set(copy, "format", "bfile", NULL, error)) &&
-        view_make(copy, setup, stored->header.tables, stored->header.table_count, view, error);
-    if (setup)
-        job_kind(job)->free_setup(setup);
+    bool made = (!as_sequence || job_set(copy, "format", "bfile", NULL, error)) &&
+                view_make(copy, stored->header.tables, stored->header.table_count, view, error);
     job_free(copy);
     return made;
 }
@@ -35,7 +31,7 @@ bool output_result(const Job *job, const StoredJob *stored, Error *error)
 {
     View view;
     bool done = view_stored(job, stored, false, &view, error) &&
-                print_view(&(RowSource){.stored = stored}, &view, error);
+                print_view(&(RowSource){.stored = stored, .job = job}, &view, error);
     view_free(&view);
     return done;
 }
@@ -45,8 +41,8 @@ bool output_against(const Job *job, const StoredJob *stored, const char *other, 
     if (load_is_result(other))
         return against_result(job, stored, other, error);
     View view;
-    bool agrees =
-        view_stored(job, stored, true, &view, error) && against_bfile(stored, &view, other, error);
+    bool agrees = view_stored(job, stored, true, &view, error) &&
+                  against_bfile(&(RowSource){.stored = stored, .job = job}, &view, other, error);
     view_free(&view);
     return agrees;
 }
@@ -67,7 +63,7 @@ static bool print_plain(const Arguments *arguments, const RowSource *source, con
     if (good && job_prints_sequence(job))
         good =
             error_set(error, STATUS_USAGE, "--format: this is no sequence; use table, csv or json");
-    good = good && view_make(job, NULL, tables, table_count, &view, error) &&
+    good = good && view_make(job, tables, table_count, &view, error) &&
            print_view(source, &view, error);
     view_free(&view);
     job_free(job);

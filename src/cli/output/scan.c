@@ -3,24 +3,43 @@
 #include <inttypes.h>
 
 #include "base/word.h"
+#include "job/sweep.h"
 
 static bool reader_fill(Reader *reader, Error *error)
 {
     const void *rows = NULL;
     size_t count = 0;
-    bool read = !reader->cursor || cursor_next(reader->cursor, &rows, &count, error);
+    bool read = !reader->stream || reader->stream->next(reader->stream, &rows, &count, error);
     reader->row = read && count ? rows : NULL;
     reader->end = reader->row ? reader->row + count * reader->row_size : NULL;
     return read;
+}
+
+typedef struct {
+    StoredTables tables;
+    const StoredJob *stored;
+} Opener;
+
+static RowStream *open_stored(const StoredTables *tables, const char *name, Error *error)
+{
+    const StoredJob *stored = ((const Opener *)tables)->stored;
+    const Table *table = table_named(stored->header.tables, stored->header.table_count, name);
+    if (table)
+        return stored_stream(stored, (size_t)(table - stored->header.tables), error);
+    error_format(error, STATUS_USAGE, "%s is older than the table %s", stored->path, name);
+    return NULL;
 }
 
 bool reader_open(Reader *reader, const RowSource *source, const Table *table, Error *error)
 {
     *reader = (Reader){.row_size = table->row_size};
     if (source->stored) {
-        size_t number = (size_t)(table - source->stored->header.tables);
-        reader->cursor = cursor_open(source->stored, number, error);
-        return reader->cursor && reader_fill(reader, error);
+        Opener opener = {{open_stored}, source->stored};
+        const DerivedTable *derived =
+            source->job ? kind_derived_table(job_kind(source->job), table->name) : NULL;
+        reader->stream = derived ? derived->open(job_setup(source->job), &opener.tables, error)
+                                 : open_stored(&opener.tables, table->name, error);
+        return reader->stream && reader_fill(reader, error);
     }
     if (source->count) {
         reader->row = source->rows;
@@ -45,7 +64,8 @@ bool reader_seek(Reader *reader, const Column *config_column, int64_t config, Er
 
 void reader_close(Reader *reader)
 {
-    cursor_close(reader->cursor);
+    if (reader->stream)
+        reader->stream->close(reader->stream);
 }
 
 static bool meets(const Scan *scan, const Condition *condition)
@@ -127,8 +147,8 @@ bool scan_open(Scan *scan, const RowSource *source, const View *view, Error *err
 {
     *scan = (Scan){.view = view, .summary_wanted = true};
     if (needs_join(view)) {
-        scan->config = column_named(view->table, "config");
-        scan->summary_config = column_named(view->summary, "config");
+        scan->config = column_named(view->table, SWEEP_CONFIG);
+        scan->summary_config = column_named(view->summary, SWEEP_CONFIG);
         if (!reader_open(&scan->summary, source, view->summary, error))
             return false;
         scan->summary_wanted = scan->summary.row && meets_conditions(scan, true);

@@ -8,9 +8,10 @@
 #include "cli/output/view.h"
 #include "store/stored_job.h"
 
-/* Where rows lie: in a record, or with a NULL record in memory. */
+/* Where rows lie: in a stored job, or else in memory. */
 typedef struct {
     const StoredJob *stored;
+    const Job *job; /* the stored one, prepared; needed only for a derived table */
     const void *rows;
     size_t count;
 } RowSource;
@@ -20,10 +21,11 @@ typedef struct {
     const char *row; /* the current one; NULL at the end */
     const char *end; /* of its batch */
     size_t row_size;
-    Cursor *cursor;
+    RowStream *stream;
 } Reader;
 
-/* Opens at the first row. `table` is one of the record's. Close it after a failure too. */
+/* Opens at the first row. `table` is one of the source's, or is derived from them. Close it after a
+ * failure too. */
 bool reader_open(Reader *reader, const RowSource *source, const Table *table, Error *error);
 bool reader_next(Reader *reader, Error *error);
 /* Moves forward to the first row whose config is at least `config`. */

@@ -147,8 +147,7 @@ static bool gather_band(const Walk *walk, const Column *x, const Column *y, int6
 /* The rows come by x and the terms by x + y, so a large array is read once for each band. */
 static bool walk_antidiagonals(Walk *walk, Error *error)
 {
-    const Column *x = column_named(walk->view->table, "x");
-    const Column *y = column_named(walk->view->table, "y");
+    const Column *x = walk->view->axes[0], *y = walk->view->axes[1];
     int64_t side;
     if (!measure_array(walk, x, y, &side, error))
         return false;

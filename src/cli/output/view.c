@@ -7,22 +7,7 @@
 #include "base/alloc.h"
 #include "base/word.h"
 #include "job/stored.h"
-
-const Table *table_named(const Table *tables, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!strcmp(tables[i].name, name))
-            return &tables[i];
-    return NULL;
-}
-
-const Column *column_named(const Table *table, const char *name)
-{
-    for (size_t i = 0; i < table->column_count; i++)
-        if (!strcmp(table->columns[i].name, name))
-            return &table->columns[i];
-    return NULL;
-}
+#include "job/sweep.h"
 
 /* Finds a column of the table, or else of the summary. */
 static bool find_field(const View *view, const char *name, Field *field, Error *error)
@@ -42,27 +27,29 @@ static bool find_field(const View *view, const char *name, Field *field, Error *
     return error_prefix(error, "in the table %s", view->table->name);
 }
 
-static bool choose_table(const Job *job, const Setup *setup, size_t table_count, View *view,
+static bool choose_table(const Job *job, const Table *tables, size_t table_count, View *view,
                          Error *error)
 {
     const Kind *kind = job_kind(job);
     Guess guess = {.typed = job_text(job, "table")};
     if (!guess.typed)
-        guess.typed = kind->default_table ? kind->tables[kind->default_table(setup)].name
-                                          : view->tables->name;
-    for (size_t i = 0; !view->table && i < table_count; i++)
-        if (guess_offer(&guess, view->tables[i].name))
-            view->table = &view->tables[i];
+        guess.typed = kind->default_table ? kind->default_table(job_setup(job)) : tables->name;
+    for (size_t i = 0; !view->table && i < table_count + kind->derived_table_count; i++) {
+        const Table *table =
+            i < table_count ? &tables[i] : &kind->derived_tables[i - table_count].table;
+        if (guess_offer(&guess, table->name))
+            view->table = table;
+    }
     if (!view->table) {
         guess_explain(&guess, "table", error);
         return job_blame(job, "table", error);
     }
-    const Table *own = table_named(kind->tables, kind->table_count, view->table->name);
-    if (own && kind->keeps_table && !kind->keeps_table(setup, (size_t)(own - kind->tables), error))
+    if (kind->keeps_table && kind_table(kind, view->table->name) &&
+        !kind->keeps_table(job_setup(job), view->table->name, error))
         return false;
-    const Table *summary = table_named(view->tables, table_count, "summary");
-    if (summary && summary != view->table && column_named(summary, "config") &&
-        column_named(view->table, "config"))
+    const Table *summary = table_named(tables, table_count, SWEEP_SUMMARY);
+    if (summary && summary != view->table && column_named(summary, SWEEP_CONFIG) &&
+        column_named(view->table, SWEEP_CONFIG))
         view->summary = summary;
     return true;
 }
@@ -110,7 +97,7 @@ static bool choose_columns(const Job *job, View *view, Error *error)
 /* Returns whether the table tells which of its rows a limit cut short. */
 static bool choose_cut(const Kind *kind, const Table *table, View *view)
 {
-    const Table *own = table_named(kind->tables, kind->table_count, table->name);
+    const Table *own = kind_table(kind, table->name);
     if (!own || !own->cut_column)
         return false;
     view->cut.column = column_named(table, own->cut_column);
@@ -121,7 +108,7 @@ static bool choose_cut(const Kind *kind, const Table *table, View *view)
 static bool choose_values(const Job *job, View *view, Error *error)
 {
     const Kind *kind = job_kind(job);
-    const Table *own = table_named(kind->tables, kind->table_count, view->table->name);
+    const Table *own = kind_table(kind, view->table->name);
     if (!choose_cut(kind, view->table, view))
         view->cut.joined = view->summary && choose_cut(kind, view->summary, view);
     if (!job_text(job, "column")) {
@@ -142,37 +129,43 @@ static bool choose_values(const Job *job, View *view, Error *error)
 static bool choose_antidiagonals(const Job *job, View *view, Error *error)
 {
     view->antidiagonals = true;
-    if (column_named(view->table, "x") && column_named(view->table, "y") &&
-        !column_named(view->table, "n") && view->fields->column->type == COLUMN_INTEGER)
+    const Table *own = kind_table(job_kind(job), view->table->name);
+    size_t axes = 0;
+    for (size_t i = 0; own && i < own->column_count; i++)
+        if (own->columns[i].role == IS_COORDINATE && axes++ < LENGTH_OF(view->axes))
+            view->axes[axes - 1] = column_named(view->table, own->columns[i].name);
+    if (axes == LENGTH_OF(view->axes) && !column_named(view->table, "n") &&
+        view->fields->column->type == COLUMN_INTEGER)
         return true;
     error_format(error, STATUS_USAGE, "the table %s is not an array, as grundy is",
                  view->table->name);
     return job_blame(job, "order", error);
 }
 
-static bool refuse_without_index(const Kind *kind, const View *view, Error *error)
+static bool refuse_without_index(const Job *job, const View *view, Error *error)
 {
     error_format(error, STATUS_USAGE,
                  "a sequence needs an index, but the table %s has no column n and the job does not "
                  "sweep exactly one key; give --index",
                  view->table->name);
-    for (size_t i = 0; i < kind->table_count; i++)
-        if (column_named(&kind->tables[i], "n"))
+    const Scheme *scheme = kind_new_scheme(job_kind(job), job_setup(job));
+    for (size_t i = 0; i < scheme->table_count; i++)
+        if (column_named(&scheme->tables[i], "n"))
             error_format(error, STATUS_USAGE, "%s, or --table %s", error->message,
-                         kind->tables[i].name);
+                         scheme->tables[i].name);
     return false;
 }
 
 /* A sequence must have an index. Another format uses it, where there is one, to obey `to`. */
-static bool choose_index(const Job *job, const Setup *setup, View *view, Error *error)
+static bool choose_index(const Job *job, View *view, Error *error)
 {
     const char *name = job_text(job, "index");
     if (!name && column_named(view->table, "n"))
         name = "n";
     if (!name && job_kind(job)->swept_column)
-        name = job_kind(job)->swept_column(setup);
+        name = job_kind(job)->swept_column(job_setup(job));
     if (!name)
-        return !job_prints_sequence(job) || refuse_without_index(job_kind(job), view, error);
+        return !job_prints_sequence(job) || refuse_without_index(job, view, error);
     if (!find_field(view, name, &view->index, error))
         return job_blame(job, "index", error);
     if (view->index.column->type == COLUMN_INTEGER)
@@ -185,12 +178,10 @@ static bool choose_index(const Job *job, const Setup *setup, View *view, Error *
     return job_blame(job, "index", error);
 }
 
-bool view_make(const Job *job, const Setup *setup, const Table *tables, size_t table_count,
-               View *view, Error *error)
+bool view_make(const Job *job, const Table *tables, size_t table_count, View *view, Error *error)
 {
     *view = (View){
         .format = (Format)job_choice(job, "format"),
-        .tables = tables,
         .shift = job_integer(job, "shift"),
         .add = job_integer(job, "add"),
         .first = job_text(job, "offset") ? job_integer(job, "offset") : INT64_MIN,
@@ -199,12 +190,12 @@ bool view_make(const Job *job, const Setup *setup, const Table *tables, size_t t
             job_text(job, "assume-infinite") ? job_ranges(job, "assume-infinite") : (Ranges){0},
     };
     bool sequence = job_prints_sequence(job);
-    if (!choose_table(job, setup, table_count, view, error) || !choose_rows(job, view, error) ||
+    if (!choose_table(job, tables, table_count, view, error) || !choose_rows(job, view, error) ||
         !choose_columns(job, view, error) || (sequence && !choose_values(job, view, error)))
         return false;
     if (!strcmp(job_text(job, "order"), "antidiagonals"))
         return !sequence || choose_antidiagonals(job, view, error);
-    return choose_index(job, setup, view, error);
+    return choose_index(job, view, error);
 }
 
 void view_free(View *view)

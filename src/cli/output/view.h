@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_CLI_OUTPUT_VIEW_H
 #define GAMECENSUS_CLI_OUTPUT_VIEW_H
 
-#include "job/kind.h"
+#include "job/job.h"
 
 /* In the order of the key's choices. */
 typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_BFILE, FORMAT_DATA } Format;
@@ -21,8 +21,7 @@ typedef struct {
 
 typedef struct {
     Format format;
-    const Table *tables;  /* borrowed */
-    const Table *table;   /* one of them */
+    const Table *table;   /* borrowed */
     const Table *summary; /* the one that it can be joined to, or NULL */
     Field *fields;        /* to print; a sequence has one, its values */
     size_t field_count;
@@ -31,6 +30,7 @@ typedef struct {
 
     Field index; /* none for antidiagonals, and where nothing needs one */
     bool antidiagonals;
+    const Column *axes[2]; /* of the array that is read by antidiagonals */
     int64_t shift, add;
     int64_t first, last; /* the indices wanted, after the shift */
     Ranges infinite;
@@ -39,18 +39,14 @@ typedef struct {
     const char *cut_word;
 } View;
 
-/* `tables` are the kind's own, or those of a file. `setup` is the job's, or NULL where the kind has
- * no hooks. Fails with STATUS_USAGE, blaming a key. Call view_free after a failure too. */
-bool view_make(const Job *job, const Setup *setup, const Table *tables, size_t table_count,
-               View *view, Error *error);
+/* `tables` are those of a scheme or of a file; the kind's derived tables may be chosen too. The job
+ * is prepared, unless its kind has no schemes. Fails with STATUS_USAGE, blaming a key. Call
+ * view_free after a failure too. */
+bool view_make(const Job *job, const Table *tables, size_t table_count, View *view, Error *error);
 void view_free(View *view);
 
 /* Refuses, before any work, a sequence whose keys already show that its indices will not be
  * consecutive. */
 bool view_foresee(const Job *job, const View *view, Error *error);
-
-/* The table or column of exactly that name, or NULL. */
-const Table *table_named(const Table *tables, size_t count, const char *name);
-const Column *column_named(const Table *table, const char *name);
 
 #endif

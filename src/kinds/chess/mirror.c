@@ -22,13 +22,13 @@ static const Kernel kernels[] = {
 };
 
 static const Column counts_columns[] = {
-    COLUMN_OF(ChessCountsRow, n, COLUMN_INTEGER),
+    COLUMN_OF(ChessCountsRow, n, COLUMN_INTEGER, .role = IS_COORDINATE),
     COLUMN_OF(ChessCountsRow, plays, COLUMN_COUNT),
     COLUMN_OF(ChessCountsRow, mates, COLUMN_COUNT),
 };
 
 static const Column divide_columns[] = {
-    COLUMN_OF(ChessDivideRow, move, COLUMN_TEXT),
+    COLUMN_OF(ChessDivideRow, move, COLUMN_TEXT, .role = IS_COORDINATE),
     COLUMN_OF(ChessDivideRow, plays, COLUMN_COUNT),
     COLUMN_OF(ChessDivideRow, mates, COLUMN_COUNT),
 };
@@ -43,13 +43,9 @@ static const Table tables[] = {
                       .columns = divide_columns,
                       .column_count = LENGTH_OF(divide_columns),
                       .row_size = sizeof(ChessDivideRow),
-                      .value_column = "plays"},
+                      .value_column = "plays",
+                      .depends_on = "depth"},
 };
-
-enum { BY_CLASS, BY_PREFIX };
-
-static const Scheme schemes[] = {
-    [BY_CLASS] = MIRROR_CLASS_SCHEME, [BY_PREFIX] = CHESS_PREFIX_SCHEME};
 
 static const ChessPace pace = {.seconds = 1e-8, .merged = 0.3};
 
@@ -88,16 +84,9 @@ static bool fits(const Setup *setup, size_t kernel, uint64_t memory, uint64_t *l
                      mirror_least_memory(depth) >> 10);
 }
 
-static bool make_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error)
+static bool plan_prefixes(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
 {
-    plan->scheme = &schemes[is_by_prefix(setup) ? BY_PREFIX : BY_CLASS];
-    return is_by_prefix(setup) ? chess_prefix_plan(setup, pace, wanted, plan, error)
-                               : mirror_classes_plan(setup, wanted, plan, error);
-}
-
-static CounterLayout counters(const Setup *setup)
-{
-    return is_by_prefix(setup) ? chess_prefix_counters(setup) : mirror_classes_counters(setup);
+    return chess_prefix_plan(setup, pace, planning, plan, error);
 }
 
 static MirrorSearch search_for(const Task *task)
@@ -120,17 +109,26 @@ static bool count_lines(const Task *task, const Position *position, int depth, C
     return mirror_count((MirrorKernel)task->kernel, search, plays, mates, error);
 }
 
-static bool compute(const Task *task, Error *error)
+static bool have_scratch(const Task *task, Error *error)
 {
-    if (!*task->scratch) {
-        void *pages = alloc_pages(task->memory);
-        if (!pages)
-            return error_set(error, STATUS_FAILED, "the system refused the memory; lower 'memory'");
-        Scratch *scratch = *task->scratch = alloc_zeroed(1, sizeof *scratch);
-        *scratch = (Scratch){pages, task->memory};
-    }
-    return is_by_prefix(task->setup) ? chess_prefix_compute(task, count_lines, error)
-                                     : mirror_classes_compute(task, search_for(task), error);
+    if (*task->scratch)
+        return true;
+    void *pages = alloc_pages(task->memory);
+    if (!pages)
+        return error_set(error, STATUS_FAILED, "the system refused the memory; lower 'memory'");
+    Scratch *scratch = *task->scratch = alloc_zeroed(1, sizeof *scratch);
+    *scratch = (Scratch){pages, task->memory};
+    return true;
+}
+
+static bool compute_prefixes(const Task *task, Error *error)
+{
+    return have_scratch(task, error) && chess_prefix_compute(task, count_lines, error);
+}
+
+static bool compute_class(const Task *task, Error *error)
+{
+    return have_scratch(task, error) && mirror_classes_compute(task, search_for(task), error);
 }
 
 static void free_scratch(void *memory)
@@ -141,11 +139,33 @@ static void free_scratch(void *memory)
     free(scratch);
 }
 
-static bool gather(const Setup *setup, const Plan *plan, const Count *all, RowSink *rows,
-                   Error *error)
+static const Scheme by_class = {
+    .format = MIRROR_CLASS_FORMAT,
+    .tables = tables,
+    .table_count = LENGTH_OF(tables),
+    .counters = mirror_classes_counters,
+    .plan = mirror_classes_plan,
+    .fits = fits,
+    .compute = compute_class,
+    .free_scratch = free_scratch,
+    .gather = mirror_classes_gather,
+};
+
+static const Scheme by_prefix = {
+    .format = CHESS_PREFIX_FORMAT,
+    .tables = tables,
+    .table_count = LENGTH_OF(tables),
+    .counters = chess_prefix_counters,
+    .plan = plan_prefixes,
+    .fits = fits,
+    .compute = compute_prefixes,
+    .free_scratch = free_scratch,
+    .gather = chess_prefix_gather,
+};
+
+static const Scheme *choose_scheme(const Setup *setup)
 {
-    return is_by_prefix(setup) ? chess_prefix_gather(setup, plan, all, rows, error)
-                               : mirror_classes_gather(setup, plan, all, rows, error);
+    return is_by_prefix(setup) ? &by_prefix : &by_class;
 }
 
 const Kind mirror_kind = {
@@ -153,20 +173,12 @@ const Kind mirror_kind = {
     .help = "count the games of mirror chess (OEIS A136257)",
     .keys = chess_keys,
     .key_count = CHESS_KEY_COUNT,
-    .tables = tables,
-    .table_count = LENGTH_OF(tables),
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
-    .schemes = schemes,
-    .scheme_count = LENGTH_OF(schemes),
+    .schemes = (const Scheme *const[]){&by_class, &by_prefix, NULL},
     .prepare = prepare,
     .free_setup = free,
-    .fits = fits,
-    .plan = make_plan,
-    .counters = counters,
-    .compute = compute,
-    .free_scratch = free_scratch,
-    .gather = gather,
+    .choose_scheme = choose_scheme,
     .default_table = chess_default_table,
     .keeps_table = chess_keeps_table,
     .reach = chess_reach,

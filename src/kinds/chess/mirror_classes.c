@@ -6,9 +6,9 @@
 
 enum { PLAYS, MATES, LINES, GROUPS };
 
-CounterLayout mirror_classes_counters(const ChessSetup *setup)
+CounterLayout mirror_classes_counters(const Setup *setup)
 {
-    size_t depths = (size_t)setup->depth + 1;
+    size_t depths = (size_t)((const ChessSetup *)setup)->depth + 1;
     return (CounterLayout){{{"plays", depths}, {"mates", depths}, {"lines", depths}}, GROUPS};
 }
 
@@ -53,9 +53,10 @@ static bool check_weights(const ChessSetup *setup, const Count plays[], const Co
     return true;
 }
 
-bool mirror_classes_gather(const ChessSetup *setup, const Plan *plan, const Count *counters,
+bool mirror_classes_gather(const Setup *chess, const Plan *plan, const Count *counters,
                            RowSink *rows, Error *error)
 {
+    const ChessSetup *setup = chess;
     size_t length = GROUPS * (size_t)(setup->depth + 1);
     Count sums[GROUPS * (CHESS_MAX_DEPTH + 1)] = {0};
     Count *plays = group_of(setup, sums, PLAYS), *mates = group_of(setup, sums, MATES);

@@ -7,22 +7,21 @@
 #include "games/chess/mirror/search.h"
 #include "kinds/chess/setup.h"
 
-/* For a kind's array of schemes. */
+/* For a Scheme. */
 /* clang-format off */
-#define MIRROR_CLASS_SCHEME {"home-class-1", {"watched", "home", "bucket", "buckets"}, 4}
+#define MIRROR_CLASS_FORMAT {"home-class-1", {"watched", "home", "bucket", "buckets"}, 4}
 /* clang-format on */
 
 enum { CLASS_WATCHED, CLASS_HOME, CLASS_BUCKET, CLASS_BUCKETS };
 
-/* Adds the units; the caller sets the plan's scheme. */
-bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Error *error);
+bool mirror_classes_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error);
 
-CounterLayout mirror_classes_counters(const ChessSetup *setup);
+CounterLayout mirror_classes_counters(const Setup *setup);
 
 /* `search` gives the memory. */
 bool mirror_classes_compute(const Task *task, MirrorSearch search, Error *error);
 
-bool mirror_classes_gather(const ChessSetup *setup, const Plan *plan, const Count *counters,
+bool mirror_classes_gather(const Setup *setup, const Plan *plan, const Count *counters,
                            RowSink *rows, Error *error);
 
 #endif

@@ -203,8 +203,10 @@ static double target_for(double seconds)
     return fmax(fmin(0.65 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
 }
 
-bool mirror_classes_plan(const ChessSetup *setup, int64_t wanted, Plan *plan, Error *error)
+bool mirror_classes_plan(const Setup *chess, const Planning *planning, Plan *plan, Error *error)
 {
+    const ChessSetup *setup = chess;
+    int64_t wanted = planning->wanted;
     Cutter cutter = {.split = setup->split_depth, .plan = plan};
     Part whole = {EVERY_POSITION, take_sample(setup, SMALLEST_SAMPLE, &cutter)};
     double seconds = seconds_of(cost_of(&cutter, &whole.class, &whole.sample));

@@ -20,13 +20,13 @@ static const Kernel kernels[] = {
 };
 
 static const Column counts_columns[] = {
-    COLUMN_OF(ChessCountsRow, n, COLUMN_INTEGER),
-    {"nodes", COLUMN_COUNT, offsetof(ChessCountsRow, plays), COUNT_TEXT_SIZE},
+    COLUMN_OF(ChessCountsRow, n, COLUMN_INTEGER, .role = IS_COORDINATE),
+    {"nodes", COLUMN_COUNT, offsetof(ChessCountsRow, plays), .size = COUNT_TEXT_SIZE},
 };
 
 static const Column divide_columns[] = {
-    COLUMN_OF(ChessDivideRow, move, COLUMN_TEXT),
-    {"nodes", COLUMN_COUNT, offsetof(ChessDivideRow, plays), COUNT_TEXT_SIZE},
+    COLUMN_OF(ChessDivideRow, move, COLUMN_TEXT, .role = IS_COORDINATE),
+    {"nodes", COLUMN_COUNT, offsetof(ChessDivideRow, plays), .size = COUNT_TEXT_SIZE},
 };
 
 static const Table tables[] = {
@@ -39,10 +39,9 @@ static const Table tables[] = {
                       .columns = divide_columns,
                       .column_count = LENGTH_OF(divide_columns),
                       .row_size = offsetof(ChessDivideRow, mates),
-                      .value_column = "nodes"},
+                      .value_column = "nodes",
+                      .depends_on = "depth"},
 };
-
-static const Scheme schemes[] = {CHESS_PREFIX_SCHEME};
 
 static const ChessPace pace = {.seconds = 1.2e-8, .merged = 0.6};
 
@@ -57,11 +56,10 @@ static Setup *prepare(Job *job, Error *error)
     return setup;
 }
 
-static bool make_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error)
+static bool make_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
 {
     const double cached_per_second = 3e8, most_useful = 4.0 * (1 << 30); /* bytes */
-    plan->scheme = &schemes[0];
-    if (!chess_prefix_plan(setup, pace, wanted, plan, error))
+    if (!chess_prefix_plan(setup, pace, planning, plan, error))
         return false;
     /* A thread's cache outlives its units, so each would like room for the whole job. */
     double bytes = 0;
@@ -95,24 +93,27 @@ static void free_scratch(void *scratch)
     perft_free(scratch);
 }
 
+static const Scheme by_prefix = {
+    .format = CHESS_PREFIX_FORMAT,
+    .tables = tables,
+    .table_count = LENGTH_OF(tables),
+    .counters = chess_prefix_counters,
+    .plan = make_plan,
+    .compute = compute,
+    .free_scratch = free_scratch,
+    .gather = chess_prefix_gather,
+};
+
 const Kind perft_kind = {
     .name = "perft",
     .help = "count the sequences of legal moves in chess",
     .keys = chess_keys,
     .key_count = CHESS_KEY_COUNT,
-    .tables = tables,
-    .table_count = LENGTH_OF(tables),
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
-    .schemes = schemes,
-    .scheme_count = LENGTH_OF(schemes),
+    .schemes = (const Scheme *const[]){&by_prefix, NULL},
     .prepare = prepare,
     .free_setup = free,
-    .plan = make_plan,
-    .counters = chess_prefix_counters,
-    .compute = compute,
-    .free_scratch = free_scratch,
-    .gather = chess_prefix_gather,
     .default_table = chess_default_table,
     .keeps_table = chess_keeps_table,
     .reach = chess_reach,

@@ -10,9 +10,9 @@
 
 #include "kinds/chess/setup.h"
 
-/* For a kind's array of schemes. */
+/* For a Scheme. */
 /* clang-format off */
-#define CHESS_PREFIX_SCHEME {"move-prefix-1", {"length", "prefix", "count"}, 3}
+#define CHESS_PREFIX_FORMAT {"move-prefix-1", {"length", "prefix", "count"}, 3}
 /* clang-format on */
 
 enum { PREFIX_LENGTH, PREFIX_CODE, PREFIX_COUNT };
@@ -29,18 +29,18 @@ typedef struct {
  * key, and no more, since lines in different units merge less well. */
 void chess_prefix_default_split(Job *job, ChessSetup *setup, ChessPace pace);
 
-/* Adds the units, of `split_depth` moves at most; the caller sets the plan's scheme. Where there
+/* Adds the units, of `split_depth` moves at most. Where there
  * are more prefixes than the job has use for, a unit takes a run of them, and is named by the
  * shorter prefixes that cover that run. */
-bool chess_prefix_plan(const ChessSetup *setup, ChessPace pace, int64_t wanted, Plan *plan,
-                       Error *error);
+bool chess_prefix_plan(const ChessSetup *setup, ChessPace pace, const Planning *planning,
+                       Plan *plan, Error *error);
 
 /* A kernel: sets plays[n] and mates[n] from a position, for n = 0..depth, where depth is at least
  * 1. Perft counts its nodes in `plays`, and leaves `mates` alone. */
 typedef bool ChessCounter(const Task *task, const Position *position, int depth, Count plays[],
                           Count mates[], Error *error);
 
-/* These serve as the members of Kind. */
+/* These serve as the members of Scheme. */
 CounterLayout chess_prefix_counters(const Setup *setup);
 bool chess_prefix_compute(const Task *task, ChessCounter *counter, Error *error);
 bool chess_prefix_gather(const Setup *setup, const Plan *plan, const Count *counters, RowSink *rows,

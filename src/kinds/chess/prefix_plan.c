@@ -23,10 +23,12 @@ typedef struct {
 
 typedef struct {
     const ChessSetup *setup;
+    const Planning *planning;
     Random random;
     double target; /* seconds for a unit */
     Plan *plan;
-    bool coarse; /* a smaller target would give more units */
+    double total, uncut; /* the job's seconds, and the share of them that is in no unit yet */
+    bool coarse;         /* a smaller target would give more units */
 } Cutter;
 
 /* A prefix, named as in a unit; `scale` is the value of its next digit. */
@@ -104,7 +106,9 @@ void chess_prefix_default_split(Job *job, ChessSetup *setup, ChessPace pace)
 static bool add_unit(Cutter *cutter, Stem first, size_t count, double seconds, Error *error)
 {
     Unit unit = {{first.length, first.code, (int64_t)count}, seconds, 1 << 20, 0};
-    return plan_add(cutter->plan, &unit, error);
+    cutter->uncut -= seconds / cutter->total;
+    fraction_set(cutter->planning->done, 1 - cutter->uncut);
+    return stop_poll(cutter->planning->stop, error) && plan_add(cutter->plan, &unit, error);
 }
 
 /* Divides the seconds of a position among its plays, by a glance at the next two moves. */
@@ -162,19 +166,19 @@ static bool cut_stem(Cutter *cutter, const Play *play, Stem stem, double seconds
     return cut;
 }
 
-bool chess_prefix_plan(const ChessSetup *setup, ChessPace pace, int64_t wanted, Plan *plan,
-                       Error *error)
+bool chess_prefix_plan(const ChessSetup *setup, ChessPace pace, const Planning *planning,
+                       Plan *plan, Error *error)
 {
     double seconds = estimate_job(setup, pace).seconds;
-    double target = seconds / fmax(fmax(units_for(seconds), FINE_UNITS), (double)wanted);
+    double target = seconds / fmax(fmax(units_for(seconds), FINE_UNITS), (double)planning->wanted);
     /* Prefixes that cannot be cut may leave fewer units than were wanted. Then cut the rest finer.
      */
     for (;; target /= 2) {
-        Cutter cutter = {setup, {1}, target, plan, false};
+        Cutter cutter = {setup, planning, {1}, target, .plan = plan, .uncut = 1, .total = seconds};
         plan->unit_count = 0;
         if (!cut_stem(&cutter, &(Play){.after = setup->start}, (Stem){0, 0, 1}, seconds, error))
             return false;
-        if ((int64_t)plan->unit_count >= wanted || !cutter.coarse)
+        if ((int64_t)plan->unit_count >= planning->wanted || !cutter.coarse)
             return true;
     }
 }

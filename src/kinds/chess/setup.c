@@ -108,14 +108,14 @@ size_t chess_plays(ChessGame game, const Position *position, Play plays[MAX_MOVE
     return count;
 }
 
-size_t chess_default_table(const Setup *setup)
+const char *chess_default_table(const Setup *setup)
 {
-    return ((const ChessSetup *)setup)->divide ? CHESS_DIVIDE : CHESS_COUNTS;
+    return ((const ChessSetup *)setup)->divide ? "divide" : "counts";
 }
 
-bool chess_keeps_table(const Setup *setup, size_t table, Error *error)
+bool chess_keeps_table(const Setup *setup, const char *table, Error *error)
 {
-    if (table == CHESS_DIVIDE && !((const ChessSetup *)setup)->divide)
+    if (!strcmp(table, "divide") && !((const ChessSetup *)setup)->divide)
         return error_set(error, STATUS_USAGE, "only a job with 'divide' fills the table 'divide'");
     return true;
 }

@@ -6,7 +6,7 @@
 
 #include "games/chess/mirror_rules.h"
 #include "games/chess/notation.h"
-#include "job/kind.h"
+#include "job/job.h"
 
 /* Only the smallest endings get this deep before a count passes 128 bits, which is detected. */
 enum { CHESS_MAX_DEPTH = 60 };
@@ -48,8 +48,8 @@ void chess_default_split(Job *job, ChessSetup *setup, int split_depth);
  * number. In perft every legal move is one, and none has `mates` set. */
 size_t chess_plays(ChessGame game, const Position *position, Play plays[MAX_MOVES]);
 
-size_t chess_default_table(const Setup *setup);
-bool chess_keeps_table(const Setup *setup, size_t table, Error *error);
+const char *chess_default_table(const Setup *setup);
+bool chess_keeps_table(const Setup *setup, const char *table, Error *error);
 bool chess_reach(const Job *job, const char *table, const char *index, int64_t last,
                  const char **key, char **value, Error *error);
 

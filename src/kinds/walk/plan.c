@@ -64,8 +64,8 @@ static Unit estimate(const void *context, int64_t config)
     };
 }
 
-bool walk_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error)
+bool walk_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
 {
     const WalkSetup *walk = setup;
-    return sweep_plan(&walk->sweep, estimate, walk, wanted, plan, error);
+    return sweep_plan(&walk->sweep, estimate, walk, planning, plan, error);
 }

@@ -28,29 +28,39 @@ typedef struct {
     int64_t config, piece, n, square, x, y;
 } TrailRow;
 
-#define INTEGER(Row, member) COLUMN_OF(Row, member, COLUMN_INTEGER)
-#define TEXT(Row, member) COLUMN_OF(Row, member, COLUMN_TEXT)
+#define INTEGER(Row, member, ...) COLUMN_OF(Row, member, COLUMN_INTEGER, __VA_ARGS__)
+#define TEXT(Row, member, ...) COLUMN_OF(Row, member, COLUMN_TEXT, __VA_ARGS__)
 
 static const Column summary_columns[] = {
-    INTEGER(SummaryRow, config),   TEXT(SummaryRow, board),
-    INTEGER(SummaryRow, leaper_m), INTEGER(SummaryRow, leaper_n),
-    INTEGER(SummaryRow, pieces),   INTEGER(SummaryRow, start),
-    TEXT(SummaryRow, stop),        TEXT(SummaryRow, choose),
-    INTEGER(SummaryRow, visits),   INTEGER(SummaryRow, terms),
-    INTEGER(SummaryRow, last),     INTEGER(SummaryRow, largest),
-    TEXT(SummaryRow, status),      INTEGER(SummaryRow, first_trapped),
+    INTEGER(SummaryRow, config, .role = IS_CONFIG),
+    TEXT(SummaryRow, board, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, leaper_m, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, leaper_n, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, pieces, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, start, .role = IS_PARAMETER),
+    TEXT(SummaryRow, stop, .role = IS_PARAMETER),
+    TEXT(SummaryRow, choose, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, visits, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, terms, .role = IS_VALUE),
+    INTEGER(SummaryRow, last, .role = IS_VALUE),
+    INTEGER(SummaryRow, largest, .role = IS_VALUE),
+    TEXT(SummaryRow, status, .role = IS_VALUE),
+    INTEGER(SummaryRow, first_trapped, .role = IS_VALUE),
 };
 static const Column piece_columns[] = {
-    INTEGER(PieceRow, config), INTEGER(PieceRow, piece), INTEGER(PieceRow, start),
-    INTEGER(PieceRow, terms),  INTEGER(PieceRow, last),  TEXT(PieceRow, status),
+    INTEGER(PieceRow, config, .role = IS_CONFIG),   INTEGER(PieceRow, piece, .role = IS_COORDINATE),
+    INTEGER(PieceRow, start, .role = IS_PARAMETER), INTEGER(PieceRow, terms, .role = IS_VALUE),
+    INTEGER(PieceRow, last, .role = IS_VALUE),      TEXT(PieceRow, status, .role = IS_VALUE),
 };
 static const Column path_columns[] = {
-    INTEGER(PathRow, config), INTEGER(PathRow, n), INTEGER(PathRow, piece),
-    INTEGER(PathRow, square), INTEGER(PathRow, x), INTEGER(PathRow, y),
+    INTEGER(PathRow, config, .role = IS_CONFIG), INTEGER(PathRow, n, .role = IS_COORDINATE),
+    INTEGER(PathRow, piece, .role = IS_VALUE),   INTEGER(PathRow, square, .role = IS_VALUE),
+    INTEGER(PathRow, x, .role = IS_VALUE),       INTEGER(PathRow, y, .role = IS_VALUE),
 };
 static const Column trail_columns[] = {
-    INTEGER(TrailRow, config), INTEGER(TrailRow, piece), INTEGER(TrailRow, n),
-    INTEGER(TrailRow, square), INTEGER(TrailRow, x),     INTEGER(TrailRow, y),
+    INTEGER(TrailRow, config, .role = IS_CONFIG), INTEGER(TrailRow, piece, .role = IS_COORDINATE),
+    INTEGER(TrailRow, n, .role = IS_COORDINATE),  INTEGER(TrailRow, square, .role = IS_VALUE),
+    INTEGER(TrailRow, x, .role = IS_VALUE),       INTEGER(TrailRow, y, .role = IS_VALUE),
 };
 
 const Table walk_tables[] = {

@@ -26,17 +26,17 @@ static int64_t most_pieces(const WalkSetup *setup)
     return most;
 }
 
-bool walk_keeps_table(const Setup *setup, size_t table, Error *error)
+bool walk_keeps_table(const Setup *setup, const char *table, Error *error)
 {
     const WalkSetup *walk = setup;
-    if (table == WALK_TRAILS && most_pieces(walk) == 1)
+    bool trails = !strcmp(table, "trails");
+    if (trails && most_pieces(walk) == 1)
         return error_set(error, STATUS_USAGE,
                          "the table 'trails' needs 'pieces' of 2 or more; one piece's squares are "
                          "in the table 'path'");
-    if ((table == WALK_PATH || table == WALK_TRAILS) && !walk->paths)
+    if ((trails || !strcmp(table, "path")) && !walk->paths)
         return error_set(error, STATUS_USAGE,
-                         "the table '%s' is not kept by this job; run it with 'paths' true",
-                         walk_tables[table].name);
+                         "the table '%s' is not kept by this job; run it with 'paths' true", table);
     return true;
 }
 

@@ -1,9 +1,9 @@
-/* What the files of the `walk` kind share. The walk_* calls are the Kind's own: see kind.h. */
+/* What the files of the `walk` kind share. The walk_* calls are members of Kind or Scheme. */
 #ifndef GAMECENSUS_KINDS_WALK_SETUP_H
 #define GAMECENSUS_KINDS_WALK_SETUP_H
 
 #include "games/walk/walk.h"
-#include "job/kind.h"
+#include "job/job.h"
 #include "job/sweep.h"
 #include "kinds/walk/tuples.h"
 
@@ -24,23 +24,23 @@ typedef struct {
 enum { WALK_SUMMARY, WALK_PIECES, WALK_PATH, WALK_TRAILS, WALK_TABLE_COUNT };
 enum { WALK_KERNEL_PORTABLE, WALK_KERNEL_REFERENCE };
 
-/* walk_setup.c */
+/* setup.c */
 enum { WALK_KEY_COUNT = 9 };
 extern const Key walk_keys[WALK_KEY_COUNT];
 Setup *walk_prepare(Job *job, Error *error);
 void walk_free_setup(Setup *setup);
 void walk_rules_at(const WalkSetup *setup, int64_t config, WalkRules *rules);
 
-/* walk_sequence.c */
-bool walk_keeps_table(const Setup *setup, size_t table, Error *error);
+/* sequence.c */
+bool walk_keeps_table(const Setup *setup, const char *table, Error *error);
 const char *walk_swept_column(const Setup *setup);
 bool walk_reach(const Job *job, const char *table, const char *index, int64_t last,
                 const char **key, char **value, Error *error);
 
-/* walk_plan.c */
-bool walk_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error);
+/* plan.c */
+bool walk_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error);
 
-/* walk_rows.c */
+/* rows.c */
 extern const Table walk_tables[WALK_TABLE_COUNT];
 bool walk_compute(const Task *task, Error *error);
 

@@ -7,21 +7,24 @@ static const Kernel kernels[] = {
     [WALK_KERNEL_REFERENCE] = {"reference", .help = "the rules, played literally"},
 };
 
+static const Scheme by_config = {
+    .format = SWEEP_UNIT_FORMAT,
+    .tables = walk_tables,
+    .table_count = WALK_TABLE_COUNT,
+    .plan = walk_plan,
+    .compute = walk_compute,
+};
+
 const Kind walk_kind = {
     .name = "walk",
     .help = "leap to the lowest unvisited square until trapped",
     .keys = walk_keys,
     .key_count = WALK_KEY_COUNT,
-    .tables = walk_tables,
-    .table_count = WALK_TABLE_COUNT,
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
-    .schemes = &sweep_scheme,
-    .scheme_count = 1,
+    .schemes = (const Scheme *const[]){&by_config, NULL},
     .prepare = walk_prepare,
     .free_setup = walk_free_setup,
-    .plan = walk_plan,
-    .compute = walk_compute,
     .keeps_table = walk_keeps_table,
     .swept_column = walk_swept_column,
     .reach = walk_reach,

@@ -42,10 +42,10 @@ static Unit estimate(const void *setup, int64_t number)
     return estimate_with(&wythoff_fast, &config);
 }
 
-bool wythoff_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error)
+bool wythoff_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
 {
     const WythoffSetup *wythoff = setup;
-    return sweep_plan(&wythoff->sweep, estimate, wythoff, wanted, plan, error);
+    return sweep_plan(&wythoff->sweep, estimate, wythoff, planning, plan, error);
 }
 
 static bool refuse(const char *subject, uint64_t bytes, uint64_t memory, const char *cure,

@@ -32,22 +32,43 @@ typedef struct {
     int64_t config, x, y, value;
 } GrundyRow;
 
-#define INTEGER(Row, member) COLUMN_OF(Row, member, COLUMN_INTEGER)
-#define TEXT(Row, member) COLUMN_OF(Row, member, COLUMN_TEXT)
+#define INTEGER(Row, member, ...) COLUMN_OF(Row, member, COLUMN_INTEGER, __VA_ARGS__)
+#define TEXT(Row, member, ...) COLUMN_OF(Row, member, COLUMN_TEXT, __VA_ARGS__)
 
 static const Column summary_columns[] = {
-    INTEGER(SummaryRow, config), TEXT(SummaryRow, game),         TEXT(SummaryRow, play),
-    INTEGER(SummaryRow, s),      INTEGER(SummaryRow, t),         INTEGER(SummaryRow, k),
-    TEXT(SummaryRow, x_moves),   TEXT(SummaryRow, y_moves),      TEXT(SummaryRow, diagonal),
-    INTEGER(SummaryRow, size),   INTEGER(SummaryRow, count),     INTEGER(SummaryRow, kept),
-    TEXT(SummaryRow, formula),   INTEGER(SummaryRow, differs_x), INTEGER(SummaryRow, differs_y),
+    INTEGER(SummaryRow, config, .role = IS_CONFIG),
+    TEXT(SummaryRow, game, .role = IS_PARAMETER),
+    TEXT(SummaryRow, play, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, s, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, t, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, k, .role = IS_PARAMETER),
+    TEXT(SummaryRow, x_moves, .role = IS_PARAMETER),
+    TEXT(SummaryRow, y_moves, .role = IS_PARAMETER),
+    TEXT(SummaryRow, diagonal, .role = IS_PARAMETER),
+    INTEGER(SummaryRow, size, .role = IS_EXTENT),
+    INTEGER(SummaryRow, count, .role = IS_VALUE),
+    INTEGER(SummaryRow, kept, .role = IS_VALUE, .depends_on = "keep"),
+    TEXT(SummaryRow, formula, .role = IS_VALUE),
+    INTEGER(SummaryRow, differs_x, .role = IS_VALUE),
+    INTEGER(SummaryRow, differs_y, .role = IS_VALUE),
 };
-static const Column position_columns[] = {INTEGER(PositionRow, config), INTEGER(PositionRow, x),
-                                          INTEGER(PositionRow, y)};
-static const Column pair_columns[] = {INTEGER(PairRow, config), INTEGER(PairRow, n),
-                                      INTEGER(PairRow, a), INTEGER(PairRow, b)};
-static const Column grundy_columns[] = {INTEGER(GrundyRow, config), INTEGER(GrundyRow, x),
-                                        INTEGER(GrundyRow, y), INTEGER(GrundyRow, value)};
+static const Column position_columns[] = {
+    INTEGER(PositionRow, config, .role = IS_CONFIG),
+    INTEGER(PositionRow, x, .role = IS_COORDINATE),
+    INTEGER(PositionRow, y, .role = IS_COORDINATE),
+};
+static const Column pair_columns[] = {
+    INTEGER(PairRow, config, .role = IS_CONFIG),
+    INTEGER(PairRow, n, .role = IS_COORDINATE),
+    INTEGER(PairRow, a, .role = IS_VALUE),
+    INTEGER(PairRow, b, .role = IS_VALUE),
+};
+static const Column grundy_columns[] = {
+    INTEGER(GrundyRow, config, .role = IS_CONFIG),
+    INTEGER(GrundyRow, x, .role = IS_COORDINATE),
+    INTEGER(GrundyRow, y, .role = IS_COORDINATE),
+    INTEGER(GrundyRow, value, .role = IS_VALUE),
+};
 
 const Table wythoff_tables[] = {
     {"summary", summary_columns, LENGTH_OF(summary_columns), sizeof(SummaryRow), true,

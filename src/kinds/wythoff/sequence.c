@@ -6,17 +6,17 @@
 #include "games/wythoff/formula.h"
 #include "kinds/wythoff/setup.h"
 
-bool wythoff_keeps_table(const Setup *setup, size_t table, Error *error)
+bool wythoff_keeps_table(const Setup *setup, const char *table, Error *error)
 {
     const WythoffSetup *wythoff = setup;
-    bool lacks_grundy = table == WYTHOFF_GRUNDY && !wythoff->grundy;
-    bool lacks_keep = table != WYTHOFF_SUMMARY && !wythoff->keep;
+    bool lacks_grundy = !strcmp(table, "grundy") && !wythoff->grundy;
+    bool lacks_keep = strcmp(table, "summary") != 0 && !wythoff->keep;
     if (!lacks_grundy && !lacks_keep)
         return true;
-    return error_set(
-        error, STATUS_USAGE, "the table '%s' is not kept by this job; run it with %s%s%s",
-        wythoff_tables[table].name, lacks_grundy ? "'grundy' true" : "",
-        lacks_grundy && lacks_keep ? " and " : "", lacks_keep ? "'keep' all, or above 0" : "");
+    return error_set(error, STATUS_USAGE,
+                     "the table '%s' is not kept by this job; run it with %s%s%s", table,
+                     lacks_grundy ? "'grundy' true" : "", lacks_grundy && lacks_keep ? " and " : "",
+                     lacks_keep ? "'keep' all, or above 0" : "");
 }
 
 const char *wythoff_swept_column(const Setup *setup)

@@ -3,7 +3,7 @@
 #define GAMECENSUS_KINDS_WYTHOFF_SETUP_H
 
 #include "games/wythoff/solver.h"
-#include "job/kind.h"
+#include "job/job.h"
 #include "job/sweep.h"
 
 /* The keys that a sweep runs through, in the order of the summary's columns. */
@@ -60,7 +60,7 @@ int64_t wythoff_axis_max(const WythoffSetup *setup, WythoffAxis axis);
 
 bool wythoff_fits(const Setup *setup, size_t kernel, uint64_t memory, uint64_t *least,
                   Error *error);
-bool wythoff_plan(const Setup *setup, int64_t wanted, Plan *plan, Error *error);
+bool wythoff_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error);
 
 /* The sides of the corners that the literal solver rechecks in each square. */
 typedef struct {
@@ -75,7 +75,7 @@ bool wythoff_compute(const Task *task, Error *error);
 bool wythoff_compute_config(const Task *task, int64_t number, const WythoffConfig *config,
                             Error *error);
 
-bool wythoff_keeps_table(const Setup *setup, size_t table, Error *error);
+bool wythoff_keeps_table(const Setup *setup, const char *table, Error *error);
 const char *wythoff_swept_column(const Setup *setup);
 bool wythoff_reach(const Job *job, const char *table, const char *index, int64_t last,
                    const char **key, char **value, Error *error);

@@ -36,32 +36,28 @@ static bool verdict(const Setup *setup, const Plan *plan, const Count *all, Erro
 }
 
 /* A recheck of corners repeats the fast solver's work as well, and so writes every row. */
-static bool in_corner(const Setup *setup, size_t kernel, size_t table, const void *row)
-{
-    (void)setup, (void)kernel, (void)table, (void)row;
-    return true;
-}
+static const Scheme by_config = {
+    .format = SWEEP_UNIT_FORMAT,
+    .tables = wythoff_tables,
+    .table_count = WYTHOFF_TABLE_COUNT,
+    .counters = counters,
+    .plan = wythoff_plan,
+    .fits = wythoff_fits,
+    .compute = wythoff_compute,
+    .verdict = verdict,
+    .corner = wythoff_corner,
+};
 
 const Kind wythoff_kind = {
     .name = "wythoff",
     .help = "solve (s,t)-Wythoff games, and check them against their formulas",
     .keys = wythoff_keys,
     .key_count = WYTHOFF_KEY_COUNT,
-    .tables = wythoff_tables,
-    .table_count = WYTHOFF_TABLE_COUNT,
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
-    .schemes = &sweep_scheme,
-    .scheme_count = 1,
+    .schemes = (const Scheme *const[]){&by_config, NULL},
     .prepare = wythoff_prepare,
     .free_setup = wythoff_free_setup,
-    .fits = wythoff_fits,
-    .plan = wythoff_plan,
-    .counters = counters,
-    .compute = wythoff_compute,
-    .verdict = verdict,
-    .corner = wythoff_corner,
-    .in_corner = in_corner,
     .keeps_table = wythoff_keeps_table,
     .swept_column = wythoff_swept_column,
     .reach = wythoff_reach,

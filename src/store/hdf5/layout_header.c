@@ -52,7 +52,7 @@ void layout_write_job(Hdf *hdf, const Header *header)
     hdf_release(hdf, job);
     hdf_put_text(hdf, hdf->root, "kind", header->kind);
     list_put(hdf, hdf->root, "identity", identity);
-    hdf_put_text(hdf, hdf->root, "unit_scheme", header->plan.scheme->name);
+    hdf_put_text(hdf, hdf->root, "unit_scheme", header->plan.format->scheme);
     hdf_put_integer(hdf, hdf->root, "shard_index", header->shard.index);
     hdf_put_integer(hdf, hdf->root, "shard_count", header->shard.count);
 }
@@ -86,8 +86,8 @@ static void transfer_plan(Hdf *hdf, hid_t group, const Plan *plan)
 {
     Unit *units = plan->units;
     size_t count = plan->unit_count;
-    for (size_t w = 0; w < plan->scheme->word_count; w++)
-        hdf_numbers(hdf, group, plan->scheme->words[w], CELL_SIGNED, count, CELLS(units, words[w]));
+    for (size_t w = 0; w < plan->format->word_count; w++)
+        hdf_numbers(hdf, group, plan->format->words[w], CELL_SIGNED, count, CELLS(units, words[w]));
     hdf_numbers(hdf, group, "cost", CELL_REAL, count, CELLS(units, cost));
     hdf_numbers(hdf, group, "memory", CELL_UNSIGNED, count, CELLS(units, memory));
     hdf_numbers(hdf, group, "row_bytes", CELL_UNSIGNED, count, CELLS(units, row_bytes));
@@ -96,8 +96,8 @@ static void transfer_plan(Hdf *hdf, hid_t group, const Plan *plan)
 void layout_write_plan(Hdf *hdf, hid_t units, const Header *header)
 {
     char *words = NULL, *counters = NULL;
-    for (size_t w = 0; w < header->plan.scheme->word_count; w++)
-        list_append(&words, header->plan.scheme->words[w]);
+    for (size_t w = 0; w < header->plan.format->word_count; w++)
+        list_append(&words, header->plan.format->words[w]);
     for (size_t g = 0; g < header->counters.group_count; g++)
         list_append(&counters, header->counters.groups[g].name);
     list_put(hdf, units, "words", words);
@@ -107,15 +107,15 @@ void layout_write_plan(Hdf *hdf, hid_t units, const Header *header)
 
 static Plan read_plan(Hdf *hdf, hid_t units, Arena *arena)
 {
-    Scheme *scheme = arena_zeroed(arena, 1, sizeof *scheme);
-    scheme->name = hdf_get_text(hdf, hdf->root, "unit_scheme", arena);
-    scheme->word_count = list_get(hdf, units, "words", scheme->words, UNIT_MAX_WORDS, arena);
+    UnitFormat *format = arena_zeroed(arena, 1, sizeof *format);
+    format->scheme = hdf_get_text(hdf, hdf->root, "unit_scheme", arena);
+    format->word_count = list_get(hdf, units, "words", format->words, UNIT_MAX_WORDS, arena);
     uint64_t count = hdf_measure(hdf, units, "unit").rows;
     if (!count || count > PLAN_MAX_UNITS) {
         hdf_fail(hdf, "its plan has %" PRIu64 " units", count);
         count = 0;
     }
-    Plan plan = {scheme, arena_zeroed(arena, count, sizeof(Unit)), count, count};
+    Plan plan = {format, arena_zeroed(arena, count, sizeof(Unit)), count, count};
     transfer_plan(hdf, units, &plan);
     return plan;
 }
