@@ -24,17 +24,25 @@ target_link_libraries(gamecensus_job INTERFACE gamecensus_kinds) # for the list 
 gamecensus_layer(store gamecensus_base HDF5::HDF5 OpenSSL::Crypto)
 gamecensus_layer(run gamecensus_kinds gamecensus_store MPI::MPI_C)
 gamecensus_layer(cli gamecensus_run PkgConfig::YAML)
+target_link_options(gamecensus_cli INTERFACE "LINKER:--undefined=alloc_exhausted") # for base/alloc.c
 
 # The public library is the two lowest layers, and shows only the calls of include/gamecensus. It
 # shares their objects with the program, so they are compiled to inline as they would for it alone.
 set_target_properties(gamecensus_base gamecensus_games PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(gamecensus_base PRIVATE -fno-semantic-interposition)
-target_compile_options(gamecensus_games PRIVATE -fno-semantic-interposition)
+foreach(layer gamecensus_base gamecensus_games)
+  target_compile_options(${layer} PRIVATE -fno-semantic-interposition -ffunction-sections
+                                          -fdata-sections)
+endforeach()
 add_library(gamecensus_library SHARED $<TARGET_OBJECTS:gamecensus_base>
                                       $<TARGET_OBJECTS:gamecensus_games>)
 target_link_libraries(gamecensus_library PRIVATE PkgConfig::GMP Threads::Threads m)
 target_link_options(gamecensus_library PRIVATE
                     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+# It keeps only what those calls reach, which must not be an allocation that ends the process.
+target_link_options(gamecensus_library PRIVATE "LINKER:--gc-sections")
+if(NOT GAMECENSUS_SANITIZE) # whose own calls may stay undefined
+  target_link_options(gamecensus_library PRIVATE "LINKER:--no-undefined")
+endif()
 set_target_properties(gamecensus_library PROPERTIES OUTPUT_NAME gamecensus EXPORT_NAME gamecensus
                       VERSION ${PROJECT_VERSION} SOVERSION 0)
 

@@ -5,14 +5,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "base/error.h"
-
 static void *required(void *memory)
 {
-    if (!memory) {
-        fputs("gamecensus: out of memory\n", stderr);
-        _Exit(STATUS_FAILED);
-    }
+    if (!memory)
+        alloc_exhausted();
     return memory;
 }
 
