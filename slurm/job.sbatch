@@ -57,8 +57,8 @@ find_program() {
     command -v gamecensus
 }
 
-# Sets `command` to the program's arguments, and `file` to the file that they write.
-read_arguments() {
+# Takes this script's own options, and leaves the program's in `words`.
+read_options() {
     while [[ ${1:-} == --*=* ]]; do
         case $1 in
         --program=*) program=${1#*=} ;;
@@ -68,42 +68,20 @@ read_arguments() {
         esac
         shift
     done
-    command=(run)
-    case ${1:-} in run | verify | merge) command=("$1") && shift ;; esac
-    [[ -n ${1:-} && $1 != -* ]] || quit 2 "usage: sbatch job.sbatch JOB [KEYS] [-o FILE.h5]"
+    words=("$@")
+}
 
-    local name=${1##*/} shard='' output='' i
-    case $1 in
-    *.h5) file=$1 ;;
-    *) file=${name%.*}.h5 ;;
-    esac
-    while (($#)); do
-        case $1 in
-        -o | --output) output=${2:-} && shift ;;
-        --output=*) output=${1#*=} ;;
-        --shard) shard=${2:-} && shift ;;
-        --shard=*) shard=${1#*=} ;;
-        *) command+=("$1") ;;
-        esac
-        shift
-    done
-    if [[ -n ${SLURM_ARRAY_TASK_ID:-} && -z $shard ]]; then
-        shard=$SLURM_ARRAY_TASK_ID/$shards
-        file=${output:-$file} output=
-    fi
-    if [[ -n $shard ]]; then
-        command+=(--shard "$shard")
-        file=${file%.h5}.${shard/\//-of-}.h5
-    fi
-    [[ ${command[0]} == run || -n $output ]] || quit 2 "${command[0]} needs -o FILE.h5"
-    file=${output:-$file}
-    if [[ ${command[0]} == merge && -n $shards ]]; then
-        command=(merge)
-        for ((i = 0; i < shards; i++)); do
-            command+=("${file%.h5}.$i-of-$shards.h5")
-        done
-    fi
-    command+=(-o "$file")
+# Has the program set `command` to its arguments, and `file` to the file that they write.
+read_command() {
+    local answer
+    mapfile -d '' answer < <(
+        "$program" batch-command ${SLURM_ARRAY_TASK_ID:+"--task=$SLURM_ARRAY_TASK_ID"} \
+            ${shards:+"--shards=$shards"} -- "${words[@]}"
+        printf '%s\0' $?
+    )
+    ((answer[-1] == 0)) || quit "${answer[-1]}" "failed with exit status ${answer[-1]}"
+    file=${answer[0]}
+    command=("${answer[@]:1:${#answer[@]}-2}")
 }
 
 # Sets `launcher`. A single rank needs none.
@@ -241,9 +219,10 @@ carry_on() {
 
 trap 'warned=true; ask_to_stop' USR1
 trap 'terminated=true; ask_to_stop' TERM
-read_arguments "$@"
+read_options "$@"
 [[ -n $program ]] || program=$(find_program) ||
     quit 2 "cannot find gamecensus: put it on PATH, or set GAMECENSUS to its path"
+read_command
 say "attempt $((${SLURM_RESTART_COUNT:-0} + 1))${link:+ of link $link} on $SLURM_JOB_NODELIST:" \
     "${command[*]}"
 

@@ -14,10 +14,10 @@ add_custom_target(gamecensus_version
                           -P "${PROJECT_SOURCE_DIR}/cmake/Version.cmake"
                   BYPRODUCTS "${generated}/base/version.h" COMMENT "Checking the commit" VERBATIM)
 
-gamecensus_layer(base Threads::Threads m)
+gamecensus_layer(base Threads::Threads m PkgConfig::GMP)
 add_dependencies(gamecensus_base gamecensus_version)
 target_include_directories(gamecensus_base PUBLIC . "${generated}" "${PROJECT_SOURCE_DIR}/include")
-gamecensus_layer(games gamecensus_base PkgConfig::GMP)
+gamecensus_layer(games gamecensus_base)
 gamecensus_layer(job gamecensus_base)
 gamecensus_layer(kinds gamecensus_job gamecensus_games)
 target_link_libraries(gamecensus_job INTERFACE gamecensus_kinds) # for the list of kinds

@@ -46,6 +46,7 @@ struct Command {
     const char *const *only; /* optional, ended by NULL: it takes no other job keys than these */
 
     bool passes_on; /* what follows "--" goes to `rest`, and not to the operands */
+    bool internal;  /* it serves the project's own scripts, so the list of commands omits it */
     bool parallel;  /* under a launcher, rank 0 alone runs it and the other ranks serve */
 
     /* On failure main prints the message, unless it is empty, and exits with the status. Main also

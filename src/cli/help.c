@@ -18,7 +18,8 @@ void help_program(FILE *stream)
     for (const Kind *const *kind = kinds; *kind; kind++)
         fprintf(stream, "  %-9s %s\n", (*kind)->name, (*kind)->help);
     for (const Command *const *command = commands; *command; command++)
-        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->help);
+        if (!(*command)->internal)
+            fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->help);
     fputs("\nOptions:\n"
           "  --help     this text; after a command, that command's keys\n"
           "  --version  the version and commit\n\n"
