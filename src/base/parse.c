@@ -15,7 +15,7 @@
  * the power, so the number is whole exactly when the power is not negative. */
 typedef struct {
     bool negative, huge;
-    uint64_t digits;
+    __int128 digits;
     int64_t zeros; /* read, and not yet multiplied into the digits */
     int64_t power;
 } Decimal;
@@ -87,14 +87,35 @@ static bool decimal_read(const char *text, Decimal *number, Error *error)
     return true;
 }
 
+/* Reads a number and multiplies its power into its digits. */
+static bool decimal_read_whole(const char *text, Decimal *number, Error *error)
+{
+    *number = (Decimal){0};
+    if (!decimal_read(text, number, error))
+        return false;
+    if (number->power < 0 && (number->digits || number->huge))
+        return error_set(error, STATUS_USAGE, "'%.80s' is fractional; give a whole number", text);
+    decimal_scale(number, number->power);
+    return true;
+}
+
+bool parse_wide_integer(const char *text, __int128 *value, Error *error)
+{
+    Decimal number;
+    if (!decimal_read_whole(text, &number, error))
+        return false;
+    if (number.huge)
+        return error_set(error, STATUS_USAGE, "'%.80s' is out of range: the limit is 2^127 - 1",
+                         text);
+    *value = number.negative ? -number.digits : number.digits;
+    return true;
+}
+
 static bool integer_read(const char *text, int64_t min, int64_t max, int64_t *value, Error *error)
 {
-    Decimal number = {0};
-    if (!decimal_read(text, &number, error))
+    Decimal number;
+    if (!decimal_read_whole(text, &number, error))
         return false;
-    if (number.power < 0 && (number.digits || number.huge))
-        return error_set(error, STATUS_USAGE, "'%.80s' is fractional; give a whole number", text);
-    decimal_scale(&number, number.power);
     __int128 size = number.huge ? UINT64_MAX : number.digits;
     __int128 exact = number.negative ? -size : size;
     if (exact < min)

@@ -20,6 +20,8 @@ typedef struct {
 
 /* 12, 1_000_000 or 1e6, within [min, max]. */
 bool parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, Error *error);
+/* The same within 128 bits, of a text with no spaces around it. */
+bool parse_wide_integer(const char *text, __int128 *value, Error *error);
 /* true, false, yes or no. */
 bool parse_boolean(const char *text, bool *value, Error *error);
 /* 4G or 4GiB. A unit is required. */

@@ -10,7 +10,7 @@
 
 typedef __int128 Integer;
 
-enum { EXPRESSION_MAX_LENGTH = 1000, EXPRESSION_MAX_LEVELS = 50 };
+enum { EXPRESSION_MAX_LENGTH = 1000, EXPRESSION_MAX_LEVELS = 50, EXPRESSIONS_MAX_COUNT = 32 };
 
 typedef struct Expression Expression;
 
@@ -37,7 +37,7 @@ Evaluator expression_evaluate, expression_evaluate_reference;
 
 /* Expressions that are separated by commas. */
 typedef struct {
-    Expression **items; /* owned */
+    Expression *items[EXPRESSIONS_MAX_COUNT]; /* owned */
     size_t count;
 } Expressions;
 
