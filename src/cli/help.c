@@ -36,6 +36,7 @@ static const char *placeholder(KeyType type)
         [KEY_INTEGER] = "N",          [KEY_BOOLEAN] = "[true|false]", [KEY_WORD] = "WORD",
         [KEY_SIZE] = "SIZE",          [KEY_DURATION] = "TIME",        [KEY_TEXT] = "TEXT",
         [KEY_INTEGER_LIST] = "N,...", [KEY_WORD_LIST] = "WORD,...",   [KEY_TEXT_LIST] = "TEXT,...",
+        [KEY_EXPRESSION] = "EXPR",    [KEY_EXPRESSIONS] = "EXPR,...",
     };
     return names[type];
 }

@@ -14,6 +14,9 @@ typedef enum {
     KEY_SIZE,     /* bytes */
     KEY_DURATION, /* seconds */
     KEY_TEXT,     /* whatever `normalise` accepts */
+    /* Over `names`. The second is one or more, separated by commas, and is not swept. */
+    KEY_EXPRESSION,
+    KEY_EXPRESSIONS,
     /* Lists, which a sweep runs through. Their canonical items are separated by commas. */
     KEY_INTEGER_LIST,
     KEY_WORD_LIST,
@@ -35,8 +38,12 @@ typedef struct {
     const char *help;     /* one short line */
     bool required;
     bool adopted; /* when it is not given, a stored job's value is accepted */
+    /* It changes every configuration's result, and no column shows it. So two results are compared
+     * only if they agree on it. */
+    bool states_rule;
     int64_t min, max;
     const char *const *choices; /* ended by NULL */
+    const char *const *names;   /* that an expression may read; ended by NULL */
     /* Returns the one spelling of `text`, to be freed, or NULL with an error. */
     char *(*normalise)(const char *text, Error *error);
 } Key;

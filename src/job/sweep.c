@@ -12,6 +12,12 @@ struct SweepBlock {
     size_t axis_count;
 };
 
+/* Which of 64 combinations in a row are configurations. */
+struct SweepKept {
+    uint64_t bits;
+    int64_t before; /* the configurations that precede them */
+};
+
 /* Enough units to balance many ranks, unless they would be so short that handing them out is the
  * work. A kill loses little of a unit, and a unit's rows are few enough to send at once. */
 enum { FEWEST_UNITS = 16, AMPLE_UNITS = 1024, UNIT_ROW_BYTES = 16 << 20 };
@@ -38,17 +44,81 @@ bool sweep_add_block(Sweep *sweep, const int64_t *lengths, size_t axis_count, Er
 void sweep_free(Sweep *sweep)
 {
     free(sweep->blocks);
+    free(sweep->kept);
     *sweep = (Sweep){0};
+}
+
+static size_t kept_length(const Sweep *sweep)
+{
+    return (size_t)(sweep->blocks[sweep->block_count - 1].end + 63) / 64;
+}
+
+/* Returns how many combinations the rule keeps, or -1 on failure. */
+static int64_t mark_kept(const Sweep *sweep, const Expression *rule, SweepParameters *parameters,
+                         const void *context, SweepKept *kept, Error *error)
+{
+    int64_t count = 0;
+    for (int64_t combination = 0; combination < sweep->config_count; combination++) {
+        Integer values[SWEEP_MAX_AXES], holds;
+        parameters(context, combination, values);
+        if (!expression_evaluate(rule, values, &holds, error))
+            return -1;
+        if (combination % 64 == 0)
+            kept[combination / 64].before = count;
+        kept[combination / 64].bits |= (uint64_t)(holds != 0) << combination % 64;
+        count += holds != 0;
+    }
+    return count;
+}
+
+bool sweep_keep_only(Sweep *sweep, const Job *job, SweepParameters *parameters, const void *context,
+                     Error *error)
+{
+    const char *text = job_text(job, "only");
+    if (!text)
+        return true;
+    Expression *rule =
+        expression_parse(text, kind_find_key(job_kind(job), "only", error)->names, error);
+    SweepKept *kept = alloc_zeroed(kept_length(sweep), sizeof *kept);
+    int64_t count = rule ? mark_kept(sweep, rule, parameters, context, kept, error) : -1;
+    expression_free(rule);
+    sweep->kept = kept;
+    if (count == 0)
+        error_format(error, STATUS_USAGE, "'%.80s' is false for every configuration", text);
+    if (count <= 0)
+        return job_blame(job, "only", error);
+    sweep->config_count = count;
+    return true;
+}
+
+static int64_t combination_of(const Sweep *sweep, int64_t config)
+{
+    size_t low = 0, high = kept_length(sweep) - 1;
+    while (low < high) {
+        size_t middle = (low + high + 1) / 2;
+        if (sweep->kept[middle].before <= config)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    uint64_t bits = sweep->kept[low].bits;
+    for (int64_t passed = sweep->kept[low].before; passed < config; passed++)
+        bits &= bits - 1;
+    return (int64_t)low * 64 + __builtin_ctzll(bits);
 }
 
 size_t sweep_locate(const Sweep *sweep, int64_t config, int64_t places[SWEEP_MAX_AXES])
 {
+    int64_t combination = sweep->kept ? combination_of(sweep, config) : config;
     size_t index = 0;
-    while (config >= sweep->blocks[index].end)
+    while (combination >= sweep->blocks[index].end)
         index++;
     const SweepBlock *block = &sweep->blocks[index];
-    int64_t rest = config - (index ? sweep->blocks[index - 1].end : 0);
+    int64_t rest = combination - (index ? sweep->blocks[index - 1].end : 0);
     for (size_t axis = block->axis_count; axis-- > 0;) {
+        places[axis] = 0;
+        if (block->lengths[axis] == 1) /* as most are, and dividing is slow */
+            continue;
         places[axis] = rest % block->lengths[axis];
         rest /= block->lengths[axis];
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/expression/expression.h"
 #include "base/word.h"
 #include "job/job.h"
 
@@ -62,6 +63,24 @@ static char *canonical_duration(const char *text, Error *error)
 static char *canonical_text(const Key *key, const char *text, Error *error)
 {
     return key->normalise ? key->normalise(text, error) : alloc_printf("%s", text);
+}
+
+static char *canonical_expression(const Key *key, const char *text, Error *error)
+{
+    Expression *expression = expression_parse(text, key->names, error);
+    char *canonical = expression ? alloc_printf("%s", expression_text(expression)) : NULL;
+    expression_free(expression);
+    return canonical;
+}
+
+static char *canonical_expressions(const Key *key, const char *text, Error *error)
+{
+    Expressions list;
+    if (!expressions_parse(text, key->names, &list, error))
+        return NULL;
+    char *canonical = expressions_text(&list, error);
+    expressions_free(&list);
+    return canonical;
 }
 
 /* 1..1 stays a range, because it says which key a sweep runs through. */
@@ -127,6 +146,10 @@ char *key_canonical(const Key *key, const char *text, Error *error)
         return canonical_size(text, error);
     case KEY_DURATION:
         return canonical_duration(text, error);
+    case KEY_EXPRESSION:
+        return canonical_expression(key, text, error);
+    case KEY_EXPRESSIONS:
+        return canonical_expressions(key, text, error);
     case KEY_INTEGER_LIST:
         return canonical_integers(key, text, error);
     case KEY_WORD_LIST:
