@@ -28,7 +28,7 @@ static void check_expression(const Expression *expression, const Integer *values
     for (size_t i = 0; i < LENGTH_OF(evaluators); i++) {
         Error error = {0};
         Integer value;
-        char digits[INTEGER_TEXT_SIZE];
+        char digits[WIDE_INTEGER_TEXT_SIZE];
         bool valued = evaluators[i](expression, values, &value, &error);
         const char *got = valued ? integer_format(value, digits) : error.message;
         if (*outcome == '=' ? strcmp(got, outcome + 1) != 0

@@ -53,7 +53,7 @@ size_t expression_item_length(const char *text);
 char *expressions_text(const Expressions *list, Error *error);
 
 /* Writes the decimal digits, after a sign if it is negative, and returns `text`. */
-enum { INTEGER_TEXT_SIZE = 41 };
-char *integer_format(Integer value, char text[INTEGER_TEXT_SIZE]);
+enum { WIDE_INTEGER_TEXT_SIZE = 41 };
+char *integer_format(Integer value, char text[WIDE_INTEGER_TEXT_SIZE]);
 
 #endif

@@ -86,7 +86,7 @@ const Node *parser_expected(const Parser *parser, const char *wanted)
                        next->length < 80 ? (int)next->length : 80, next->spelling);
 }
 
-char *integer_format(Integer value, char text[INTEGER_TEXT_SIZE])
+char *integer_format(Integer value, char text[WIDE_INTEGER_TEXT_SIZE])
 {
     text[0] = '-';
     count_format(value < 0 ? -(Count)value : (Count)value, text + (value < 0));
@@ -120,7 +120,7 @@ bool expression_fail(const Expression *expression, const Integer *values, Operat
     const char *separator = ", where ";
     for (size_t i = 0; i < expression->node_count; i++) {
         const Node *node = &expression->nodes[i];
-        char digits[INTEGER_TEXT_SIZE];
+        char digits[WIDE_INTEGER_TEXT_SIZE];
         if (node->operation != OP_NAME || !first_mention(expression, node))
             continue;
         append(error, "%s%.*s = %s", separator, node->spelling_length, node->spelling,

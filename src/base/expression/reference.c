@@ -87,7 +87,7 @@ static Integer square_root(Integer n)
 
 static Integer of_digits(Operation operation, Integer n)
 {
-    char digits[INTEGER_TEXT_SIZE];
+    char digits[WIDE_INTEGER_TEXT_SIZE];
     Integer result = operation == OP_DIGITPRODUCT;
     for (const char *digit = integer_format(n, digits); *digit; digit++)
         result = operation == OP_DIGITSUM ? result + (*digit - '0') : result * (*digit - '0');
