@@ -113,13 +113,13 @@ static void the_cache_tells_boards_and_depths_apart(void **state)
     Cache cache;
     assert_true(cache_open(&cache, 1)); /* one bucket, so that every hash collides */
     Position position = parsed(KIWIPETE);
-    Board board = board_from_position(&position);
+    PerftBoard board = board_from_position(&position);
     Count large = ((Count)1 << 120) - 1, count;
     cache_store(&cache, &board, 7, large);
     assert_true(cache_find(&cache, &board, 7, &count) && count == large);
     assert_false(cache_find(&cache, &board, 6, &count));
     position.castling &= ~bit(0);
-    Board other = board_from_position(&position);
+    PerftBoard other = board_from_position(&position);
     assert_false(cache_find(&cache, &other, 7, &count));
     cache_store(&cache, &other, 7, large + 1);
     assert_false(cache_find(&cache, &other, 7, &count));

@@ -7,7 +7,7 @@
 
 typedef struct {
     int files, ranks;
-} Step;
+} Displacement;
 
 typedef struct {
     Move *moves;
@@ -15,13 +15,13 @@ typedef struct {
 } MoveBuffer;
 
 /* The rook's four directions, then the bishop's. */
-static const Step compass[8] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
-                                {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
-static const Step leaps[8] = {{1, 2},   {2, 1},   {2, -1}, {1, -2},
-                              {-1, -2}, {-2, -1}, {-2, 1}, {-1, 2}};
+static const Displacement compass[8] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                        {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+static const Displacement leaps[8] = {{1, 2},   {2, 1},   {2, -1}, {1, -2},
+                                      {-1, -2}, {-2, -1}, {-2, 1}, {-1, 2}};
 
 static const struct {
-    const Step *steps;
+    const Displacement *steps;
     int step_count;
     bool slides;
 } patterns[] = {
@@ -30,7 +30,7 @@ static const struct {
 };
 
 /* NO_SQUARE off the board. */
-static Square step_from(Square square, Step step)
+static Square step_from(Square square, Displacement step)
 {
     int file = file_of(square) + step.files, rank = rank_of(square) + step.ranks;
     return file < 0 || file > 7 || rank < 0 || rank > 7 ? NO_SQUARE : 8 * rank + file;
@@ -51,14 +51,14 @@ static Bitboard attacks(const Position *position, Square from, Colour colour, Pi
     Bitboard reached = 0;
     if (piece == PAWN) {
         for (int side = -1; side <= 1; side += 2) {
-            Square to = step_from(from, (Step){side, forward(colour)});
+            Square to = step_from(from, (Displacement){side, forward(colour)});
             if (to != NO_SQUARE)
                 reached |= bit(to);
         }
         return reached;
     }
     for (int i = 0; i < patterns[piece].step_count; i++) {
-        Step step = patterns[piece].steps[i];
+        Displacement step = patterns[piece].steps[i];
         for (Square to = step_from(from, step); to != NO_SQUARE; to = step_from(to, step)) {
             reached |= bit(to);
             if (!patterns[piece].slides || occupied(position) & bit(to))

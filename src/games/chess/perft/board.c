@@ -1,8 +1,8 @@
 #include "games/chess/perft/board.h"
 
-Board board_from_position(const Position *position)
+PerftBoard board_from_position(const Position *position)
 {
-    Board board = {0};
+    PerftBoard board = {0};
     for (Piece piece = PAWN; piece <= KING; piece++)
         board = board_with(board, piece, position->pieces[piece]);
     board.marked |= position->castling;
@@ -14,7 +14,7 @@ Board board_from_position(const Position *position)
 }
 
 /* The capture changes three squares, so pins and checking lines do not settle it: it is tried. */
-Bitboard board_en_passant_takers(const Board *board)
+Bitboard board_en_passant_takers(const PerftBoard *board)
 {
     Bitboard target = board_en_passant(board), victim = target >> 8;
     Bitboard enemy = board_occupied(board) & ~board->own & ~victim;

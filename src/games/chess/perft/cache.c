@@ -42,7 +42,7 @@ static void grow(Cache *cache)
     }
 }
 
-void cache_store(Cache *cache, const Board *board, int depth, Count count)
+void cache_store(Cache *cache, const PerftBoard *board, int depth, Count count)
 {
     if (count >> 120)
         return;

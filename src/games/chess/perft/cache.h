@@ -10,8 +10,8 @@
 #include "games/chess/perft/board.h"
 
 typedef struct {
-    Board board;  /* all zero, which no real board is, where the entry is free */
-    Count packed; /* the count, above eight bits of depth */
+    PerftBoard board; /* all zero, which no real board is, where the entry is free */
+    Count packed;     /* the count, above eight bits of depth */
 } CacheEntry;
 
 typedef struct {
@@ -34,7 +34,7 @@ static inline uint64_t cache_fold(uint64_t a, uint64_t b)
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
-static inline CacheBucket *cache_bucket(const Cache *cache, const Board *board, int depth)
+static inline CacheBucket *cache_bucket(const Cache *cache, const PerftBoard *board, int depth)
 {
     uint64_t hash =
         cache_fold(board->own ^ 0x9e3779b97f4a7c15, board->marked ^ 0xbf58476d1ce4e5b9) +
@@ -43,14 +43,14 @@ static inline CacheBucket *cache_bucket(const Cache *cache, const Board *board, 
     return &cache->buckets[(unsigned __int128)hash * cache->size >> 64];
 }
 
-static inline void cache_prefetch(const Cache *cache, const Board *board, int depth)
+static inline void cache_prefetch(const Cache *cache, const PerftBoard *board, int depth)
 {
     const CacheBucket *bucket = cache_bucket(cache, board, depth);
     __builtin_prefetch(bucket);
     __builtin_prefetch(&bucket->entries[1].packed);
 }
 
-static inline bool cache_find(const Cache *cache, const Board *board, int depth, Count *count)
+static inline bool cache_find(const Cache *cache, const PerftBoard *board, int depth, Count *count)
 {
     const CacheEntry *entry = cache_bucket(cache, board, depth)->entries;
     entry += board_equal(&entry[1].board, board) & ((uint8_t)entry[1].packed == depth);
@@ -59,6 +59,6 @@ static inline bool cache_find(const Cache *cache, const Board *board, int depth,
 }
 
 /* The depth must be below 256. A count of more than 120 bits is not kept. */
-void cache_store(Cache *cache, const Board *board, int depth, Count count);
+void cache_store(Cache *cache, const PerftBoard *board, int depth, Count count);
 
 #endif

@@ -15,12 +15,12 @@ typedef struct {
 /* The children of one board as they are written. Moves are found on the parent, and made with their
  * squares reflected, on the board as the other side sees it. */
 typedef struct {
-    Board turned;
-    Board *next;
+    PerftBoard turned;
+    PerftBoard *next;
     int quiet; /* moves that were counted, and not made */
-} Brood;
+} ChildWriter;
 
-static void survey_boards(const Board boards[], bool skip_quiet, Survey *survey)
+static void survey_boards(const PerftBoard boards[], bool skip_quiet, Survey *survey)
 {
     Men men = men_of(boards);
     survey->limits = limits_of(&men);
@@ -36,61 +36,62 @@ INLINE Bitboard pop_bit(Bitboard *set)
 }
 
 /* Counts the quiet moves, and returns the targets of the others, reflected. */
-INLINE Bitboard sift(Brood *brood, Bitboard targets, Bitboard loud)
+INLINE Bitboard count_quiet(ChildWriter *writer, Bitboard targets, Bitboard loud)
 {
-    brood->quiet += popcount(targets & ~loud);
+    writer->quiet += popcount(targets & ~loud);
     return mirror_set(targets & loud);
 }
 
-INLINE void add_moves(Brood *brood, Piece piece, Square from, Bitboard targets, Bitboard loud)
+INLINE void add_moves(ChildWriter *writer, Piece piece, Square from, Bitboard targets,
+                      Bitboard loud)
 {
-    Board lifted = board_without(brood->turned, bit(mirror_square(from)));
-    for (targets = sift(brood, targets, loud | -(loud >> from & 1)); targets;)
-        *brood->next++ = board_with(lifted, piece, pop_bit(&targets));
+    PerftBoard lifted = board_without(writer->turned, bit(mirror_square(from)));
+    for (targets = count_quiet(writer, targets, loud | -(loud >> from & 1)); targets;)
+        *writer->next++ = board_with(lifted, piece, pop_bit(&targets));
 }
 
 /* Adds the moves of all pawns that go one way, `by` squares. */
-INLINE void add_pawn_moves(Brood *brood, int by, Bitboard targets, Bitboard loud)
+INLINE void add_pawn_moves(ChildWriter *writer, int by, Bitboard targets, Bitboard loud)
 {
     int back = by == 2 * NORTH ? by : 2 * NORTH - by; /* the way back, reflected */
-    for (targets = sift(brood, targets, loud | loud << by); targets;) {
+    for (targets = count_quiet(writer, targets, loud | loud << by); targets;) {
         Bitboard to = pop_bit(&targets);
-        Board lifted = board_without(brood->turned, to << back);
+        PerftBoard lifted = board_without(writer->turned, to << back);
         if (by == 2 * NORTH) {
-            *brood->next++ = board_with_en_passant(board_with(lifted, PAWN, to), to << 8);
+            *writer->next++ = board_with_en_passant(board_with(lifted, PAWN, to), to << 8);
         } else if (to & RANK(1)) {
             for (Piece piece = KNIGHT; piece <= QUEEN; piece++)
-                *brood->next++ = board_with(lifted, piece, to);
+                *writer->next++ = board_with(lifted, piece, to);
         } else {
-            *brood->next++ = board_with(lifted, PAWN, to);
+            *writer->next++ = board_with(lifted, PAWN, to);
         }
     }
 }
 
-INLINE void add_en_passant(Brood *brood, const Board *board)
+INLINE void add_en_passant(ChildWriter *writer, const PerftBoard *board)
 {
     Bitboard to = mirror_set(board_en_passant(board));
     for (Bitboard takers = to ? mirror_set(board_en_passant_takers(board)) : 0; takers;)
-        *brood->next++ =
-            board_with(board_without(brood->turned, pop_bit(&takers) | to << 8), PAWN, to);
+        *writer->next++ =
+            board_with(board_without(writer->turned, pop_bit(&takers) | to << 8), PAWN, to);
 }
 
 /* Comes last, because it takes the castling rights out of `turned`. */
-INLINE void add_king_moves(Brood *brood, const Board *board, Square king, Bitboard targets,
-                           Bitboard loud)
+INLINE void add_king_moves(ChildWriter *writer, const PerftBoard *board, Square king,
+                           Bitboard targets, Bitboard loud)
 {
-    brood->turned.marked &= ~mirror_set(board->own & board_castling_rooks(board));
-    add_moves(brood, KING, king, targets & king_attacks(king), loud);
+    writer->turned.marked &= ~mirror_set(board->own & board_castling_rooks(board));
+    add_moves(writer, KING, king, targets & king_attacks(king), loud);
     for (Bitboard castlings = mirror_set(targets & ~king_attacks(king)); castlings;) {
         Bitboard to = pop_bit(&castlings), home = bit(mirror_square(king));
-        Board lifted = board_without(brood->turned, home | (to > home ? to << 1 : to >> 2));
-        *brood->next++ =
+        PerftBoard lifted = board_without(writer->turned, home | (to > home ? to << 1 : to >> 2));
+        *writer->next++ =
             board_with(board_with(lifted, KING, to), ROOK, to > home ? to >> 1 : to << 1);
     }
 }
 
-INLINE void add_slider_moves(Brood *brood, Piece piece, Bitboard sliders, const Board *board,
-                             const Survey *survey, int lane)
+INLINE void add_slider_moves(ChildWriter *writer, Piece piece, Bitboard sliders,
+                             const PerftBoard *board, const Survey *survey, int lane)
 {
     Square king = first_square(board->own & board_kings(board));
     Bitboard loud = (piece == ROOK ? 0 : survey->loud.bishop[lane]) |
@@ -101,37 +102,37 @@ INLINE void add_slider_moves(Brood *brood, Piece piece, Bitboard sliders, const 
                            (piece == BISHOP ? 0 : rook_attacks(from, board_occupied(board)));
         if (survey->limits.pinned[lane] & bit(from))
             targets &= line_through[king][from];
-        add_moves(brood, piece, from, targets & survey->limits.allowed[lane], loud);
+        add_moves(writer, piece, from, targets & survey->limits.allowed[lane], loud);
     }
 }
 
 /* Writes the children of the board in a lane of the survey, from `children` on, and returns where
  * they end. Quiet moves are left out, and *quiet is their number. */
-static Board *write_children(const Board *parent, const Survey *survey, int lane,
-                             Board *restrict children, int *quiet)
+static PerftBoard *write_children(const PerftBoard *parent, const Survey *survey, int lane,
+                                  PerftBoard *restrict children, int *quiet)
 {
-    const Board board = *parent;
-    Brood brood = {board_turned(&board), children, 0};
+    const PerftBoard board = *parent;
+    ChildWriter writer = {board_turned(&board), children, 0};
     Bitboard loud = survey->loud.pawn[lane], pieces = board.own & ~board_kings(&board);
-    add_pawn_moves(&brood, NORTH, survey->pawns.pushes[lane], loud);
-    add_pawn_moves(&brood, 2 * NORTH, survey->pawns.double_pushes[lane], loud);
-    add_pawn_moves(&brood, NORTH_EAST, survey->pawns.east_captures[lane], loud);
-    add_pawn_moves(&brood, NORTH_WEST, survey->pawns.west_captures[lane], loud);
-    add_en_passant(&brood, &board);
+    add_pawn_moves(&writer, NORTH, survey->pawns.pushes[lane], loud);
+    add_pawn_moves(&writer, 2 * NORTH, survey->pawns.double_pushes[lane], loud);
+    add_pawn_moves(&writer, NORTH_EAST, survey->pawns.east_captures[lane], loud);
+    add_pawn_moves(&writer, NORTH_WEST, survey->pawns.west_captures[lane], loud);
+    add_en_passant(&writer, &board);
     for (Bitboard knights = pieces & board_knights(&board) & ~survey->limits.pinned[lane];
          knights;) {
         Square from = pop_square(&knights);
-        add_moves(&brood, KNIGHT, from, knight_attacks(from) & survey->limits.allowed[lane],
+        add_moves(&writer, KNIGHT, from, knight_attacks(from) & survey->limits.allowed[lane],
                   survey->loud.knight[lane]);
     }
     Bitboard straight = pieces & board.straight, diagonal = pieces & board_diagonal_sliders(&board);
-    add_slider_moves(&brood, BISHOP, diagonal & ~straight, &board, survey, lane);
-    add_slider_moves(&brood, ROOK, straight & ~diagonal, &board, survey, lane);
-    add_slider_moves(&brood, QUEEN, straight & diagonal, &board, survey, lane);
-    add_king_moves(&brood, &board, first_square(board.own & board_kings(&board)),
+    add_slider_moves(&writer, BISHOP, diagonal & ~straight, &board, survey, lane);
+    add_slider_moves(&writer, ROOK, straight & ~diagonal, &board, survey, lane);
+    add_slider_moves(&writer, QUEEN, straight & diagonal, &board, survey, lane);
+    add_king_moves(&writer, &board, first_square(board.own & board_kings(&board)),
                    survey->limits.king_targets[lane], survey->loud.king[lane]);
-    *quiet = brood.quiet;
-    return brood.next;
+    *quiet = writer.quiet;
+    return writer.next;
 }
 
 #endif

@@ -16,27 +16,27 @@ enum {
 
 /* The boards on which the last move is counted. */
 typedef struct {
-    Board boards[LEAF_ROOM];
+    PerftBoard boards[LEAF_ROOM];
     uint64_t moves[LEAF_ROOM];  /* but for en passant */
     uint32_t totals[LEAF_ROOM]; /* all the moves on the boards before this one; 0 for the first */
 } Leaves;
 
 /* The children of the position being searched at one depth. */
 typedef struct {
-    Board boards[MAX_MOVES + LANE_SLACK];
+    PerftBoard boards[MAX_MOVES + LANE_SLACK];
     Count counts[MAX_MOVES];
-} Level;
+} Siblings;
 
 struct Perft {
     Cache cache;
     const StopFlag *stop;
     Error *error;
     Leaves leaves;
-    Level levels[PERFT_MAX_DEPTH + 1];
+    Siblings siblings[PERFT_MAX_DEPTH + 1];
 };
 
 /* Sets *nodes to the number of lines of exactly `depth` moves, which is at least 1. */
-typedef bool PerftSearch(Perft *perft, const Board *board, int depth, Count *nodes);
+typedef bool PerftSearch(Perft *perft, const PerftBoard *board, int depth, Count *nodes);
 
 PerftSearch perft_search_avx512, perft_search_avx2, perft_search_portable;
 

@@ -130,7 +130,7 @@ typedef struct {
 } Men;
 
 /* Reads LANE_COUNT boards. */
-INLINE Men men_of(const Board boards[])
+INLINE Men men_of(const PerftBoard boards[])
 {
     Lanes own, marked, straight, diagonal;
     for (int lane = 0; lane < LANE_COUNT; lane++) {

@@ -48,7 +48,7 @@ PerftKernel perft_fastest_kernel(void)
 bool perft_count(Perft *perft, PerftKernel kernel, const Position *position, int depth,
                  const StopFlag *stop, Count nodes[], Error *error)
 {
-    Board board = board_from_position(position);
+    PerftBoard board = board_from_position(position);
     perft->stop = stop;
     perft->error = error;
     nodes[0] = 1;

@@ -47,12 +47,12 @@ static void count_families(Leaves *leaves, const Family families[], size_t count
 }
 
 /* Counts the lines of two moves from each board. Their leaves share vectors. */
-static void count_last_two(Perft *perft, const Board boards[], size_t count, Count counts[])
+static void count_last_two(Perft *perft, const PerftBoard boards[], size_t count, Count counts[])
 {
     Survey survey;
     Family families[LEAF_BATCH];
     size_t waiting = 0;
-    Board *leaves = perft->leaves.boards, *end = leaves;
+    PerftBoard *leaves = perft->leaves.boards, *end = leaves;
     for (size_t i = 0; i < count; i++) {
         if (i % LANE_COUNT == 0)
             survey_boards(&boards[i], true, &survey);
@@ -69,9 +69,9 @@ static void count_last_two(Perft *perft, const Board boards[], size_t count, Cou
     }
 }
 
-static size_t list_children(const Board *board, Board children[])
+static size_t list_children(const PerftBoard *board, PerftBoard children[])
 {
-    Board lanes[LANE_COUNT] = {*board};
+    PerftBoard lanes[LANE_COUNT] = {*board};
     Survey survey;
     int quiet;
     survey_boards(lanes, false, &survey);
@@ -79,7 +79,8 @@ static size_t list_children(const Board *board, Board children[])
 }
 
 /* Adds the counts that the cache has to *nodes, and keeps only the other boards. */
-static bool drop_known(const Cache *cache, Board boards[], size_t *count, int depth, Count *nodes)
+static bool drop_known(const Cache *cache, PerftBoard boards[], size_t *count, int depth,
+                       Count *nodes)
 {
     for (size_t i = 0; i < *count; i++)
         cache_prefetch(cache, &boards[i], depth);
@@ -96,41 +97,41 @@ static bool drop_known(const Cache *cache, Board boards[], size_t *count, int de
     return fits;
 }
 
-static bool search(Perft *perft, const Board *board, int depth, Count *nodes);
+static bool search(Perft *perft, const PerftBoard *board, int depth, Count *nodes);
 
-static bool search_level(Perft *perft, Level *level, size_t count, int depth)
+static bool search_siblings(Perft *perft, Siblings *siblings, size_t count, int depth)
 {
     if (depth == 2) {
-        count_last_two(perft, level->boards, count, level->counts);
+        count_last_two(perft, siblings->boards, count, siblings->counts);
         return true;
     }
     for (size_t i = 0; i < count; i++)
         if (!stop_poll(perft->stop, perft->error) ||
-            !search(perft, &level->boards[i], depth, &level->counts[i]))
+            !search(perft, &siblings->boards[i], depth, &siblings->counts[i]))
             return false;
     return true;
 }
 
-static bool search(Perft *perft, const Board *board, int depth, Count *nodes)
+static bool search(Perft *perft, const PerftBoard *board, int depth, Count *nodes)
 {
-    Level *level = &perft->levels[depth];
+    Siblings *siblings = &perft->siblings[depth];
     if (depth == 2) {
-        level->boards[0] = *board;
-        count_last_two(perft, level->boards, 1, nodes);
+        siblings->boards[0] = *board;
+        count_last_two(perft, siblings->boards, 1, nodes);
         return true;
     }
-    size_t count = list_children(board, level->boards);
+    size_t count = list_children(board, siblings->boards);
     *nodes = depth == 1 ? count : 0;
     if (depth == 1)
         return true;
     Cache *cache = perft->cache.buckets ? &perft->cache : NULL;
-    bool fits = !cache || drop_known(cache, level->boards, &count, depth - 1, nodes);
-    if (!search_level(perft, level, count, depth - 1))
+    bool fits = !cache || drop_known(cache, siblings->boards, &count, depth - 1, nodes);
+    if (!search_siblings(perft, siblings, count, depth - 1))
         return false;
     for (size_t i = 0; i < count; i++) {
-        fits &= count_add(nodes, level->counts[i]);
+        fits &= count_add(nodes, siblings->counts[i]);
         if (cache)
-            cache_store(cache, &level->boards[i], depth - 1, level->counts[i]);
+            cache_store(cache, &siblings->boards[i], depth - 1, siblings->counts[i]);
     }
     return fits || overflow_report(perft->error);
 }

@@ -1,6 +1,6 @@
 #include "games/chess/perft/search.h"
 
-bool perft_search_avx2(Perft *perft, const Board *board, int depth, Count *nodes)
+bool perft_search_avx2(Perft *perft, const PerftBoard *board, int depth, Count *nodes)
 {
     return search(perft, board, depth, nodes);
 }
