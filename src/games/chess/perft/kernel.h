@@ -2,8 +2,9 @@
 #ifndef GAMECENSUS_GAMES_CHESS_PERFT_KERNEL_H
 #define GAMECENSUS_GAMES_CHESS_PERFT_KERNEL_H
 
+#include "base/stop.h"
 #include "games/chess/perft/cache.h"
-#include "games/chess/perft/perft.h"
+#include "games/chess/perft/max_depth.h"
 
 enum {
     /* Kernels read and write whole vectors, and so run this far past the last board of an array.
@@ -27,13 +28,13 @@ typedef struct {
     Count counts[MAX_MOVES];
 } Siblings;
 
-struct Perft {
+typedef struct Perft {
     Cache cache;
     const StopFlag *stop;
     Error *error;
     Leaves leaves;
     Siblings siblings[PERFT_MAX_DEPTH + 1];
-};
+} Perft;
 
 /* Sets *nodes to the number of lines of exactly `depth` moves, which is at least 1. */
 typedef bool PerftSearch(Perft *perft, const PerftBoard *board, int depth, Count *nodes);

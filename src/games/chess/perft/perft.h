@@ -4,9 +4,8 @@
 
 #include "base/count.h"
 #include "base/stop.h"
+#include "games/chess/perft/max_depth.h"
 #include "games/chess/position.h"
-
-enum { PERFT_MAX_DEPTH = 60 };
 
 /* One algorithm, compiled for each instruction set. The caller asks base/cpu.h which may be used.
  */
