@@ -3,6 +3,7 @@
  * nothing of pins or checking lines, and walks the board itself instead of using their tables. */
 #include "games/chess/position.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -90,6 +91,50 @@ bool position_in_check(const Position *position)
     return position_king_attacked(position, position->turn);
 }
 
+static bool men_are_valid(const Position *position)
+{
+    Bitboard men = 0;
+    for (Piece piece = PAWN; piece <= KING; piece++) {
+        if (men & position->pieces[piece])
+            return false;
+        men |= position->pieces[piece];
+    }
+    for (Colour colour = WHITE; colour <= BLACK; colour++)
+        if (popcount(position->pieces[KING] & position->colours[colour]) != 1 ||
+            popcount(position->colours[colour]) > 16)
+            return false;
+    return men == occupied(position) && !(position->colours[WHITE] & position->colours[BLACK]) &&
+           !(position->pieces[PAWN] & (RANK(1) | RANK(8)));
+}
+
+static bool castling_is_valid(const Position *position)
+{
+    Bitboard rooks = 0;
+    for (Colour colour = WHITE; colour <= BLACK; colour++) {
+        Bitboard at_home = position->colours[colour] & (colour == WHITE ? RANK(1) : RANK(8));
+        if (at_home & position->pieces[KING] & FILE_A << 4)
+            rooks |= at_home & position->pieces[ROOK] & (FILE_A | FILE_H);
+    }
+    return !(position->castling & ~rooks);
+}
+
+static bool en_passant_is_valid(const Position *position)
+{
+    Square passed = position->en_passant;
+    int ahead = 8 * forward(position->turn);
+    Bitboard pushed = position->pieces[PAWN] & position->colours[opponent_of(position->turn)];
+    return passed == NO_SQUARE ||
+           (rank_of(passed) == (position->turn == WHITE ? 5 : 2) && pushed & bit(passed - ahead) &&
+            !(occupied(position) & (bit(passed) | bit(passed + ahead))));
+}
+
+bool position_is_valid(const Position *position)
+{
+    return (position->turn == WHITE || position->turn == BLACK) && men_are_valid(position) &&
+           castling_is_valid(position) && en_passant_is_valid(position) &&
+           !position_king_attacked(position, opponent_of(position->turn));
+}
+
 bool position_is_mate(const Position *position)
 {
     Move moves[MAX_MOVES];
@@ -119,7 +164,8 @@ static void clear_square(Position *position, Square square)
     position->castling &= ~bit(square);
 }
 
-Position position_after(const Position *position, Move move)
+/* The move may leave the king attacked. */
+static Position try_move(const Position *position, Move move)
 {
     Colour mover = position->turn;
     Piece piece = position_piece_at(position, move.from);
@@ -141,9 +187,16 @@ Position position_after(const Position *position, Move move)
     return after;
 }
 
+Position position_after(const Position *position, Move move)
+{
+    Position after = try_move(position, move);
+    assert(position_is_valid(&after));
+    return after;
+}
+
 static void add_if_legal(const Position *position, Move move, MoveBuffer *buffer)
 {
-    Position after = position_after(position, move);
+    Position after = try_move(position, move);
     if (!position_king_attacked(&after, position->turn))
         buffer->moves[buffer->count++] = move;
 }
@@ -203,6 +256,7 @@ static void add_moves(const Position *position, Square from, Bitboard onto, Move
 
 size_t position_moves(const Position *position, Move moves[MAX_MOVES])
 {
+    assert(position_is_valid(position));
     MoveBuffer buffer = {moves, 0};
     for (Bitboard men = position->colours[position->turn]; men;)
         add_moves(position, pop_square(&men), ~(Bitboard)0, &buffer);

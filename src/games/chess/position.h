@@ -26,6 +26,12 @@ typedef struct {
 /* A king's 10, and 27 for each of 15 queens. */
 enum { MAX_MOVES = 416 };
 
+/* Whether the rules can be played from it: each man has one kind and colour, each side has one king
+ * and at most 16 men, no pawn is on rank 1 or 8, castling and en passant have the men that they
+ * need, and the side that has moved is not in check. Sanitizer builds assert it of every position
+ * that is read, searched or reached by a move. */
+bool position_is_valid(const Position *position);
+
 /* Writes the legal moves and returns their number. Stored plans number moves in this order, so it
  * must never change: by origin, then target, then promotion from knight to queen. */
 size_t position_moves(const Position *position, Move moves[MAX_MOVES]);

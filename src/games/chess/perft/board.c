@@ -1,7 +1,27 @@
 #include "games/chess/perft/board.h"
 
+#include <assert.h>
+
+/* Of the side to move. */
+static bool side_is_valid(const PerftBoard *board)
+{
+    Bitboard men = board->own & board_occupied(board), king = men & board_kings(board);
+    Bitboard corners = king == bit(4) ? RANK(1) & (FILE_A | FILE_H) : 0;
+    return popcount(king) == 1 && popcount(men) <= 16 &&
+           !(men & board_castling_rooks(board) & ~corners);
+}
+
+bool board_is_valid(const PerftBoard *board)
+{
+    PerftBoard turned = board_turned(board);
+    Bitboard passed = board_en_passant(board), pawns = board_pawns(board);
+    return side_is_valid(board) && side_is_valid(&turned) && !(pawns & (RANK(1) | RANK(8))) &&
+           !several(passed) && !(passed & ~(RANK(6) & (pawns & ~board->own) << 8));
+}
+
 PerftBoard board_from_position(const Position *position)
 {
+    assert(position_is_valid(position));
     PerftBoard board = {0};
     for (Piece piece = PAWN; piece <= KING; piece++)
         board = board_with(board, piece, position->pieces[piece]);

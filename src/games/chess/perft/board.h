@@ -100,6 +100,10 @@ static inline bool board_equal(const PerftBoard *a, const PerftBoard *b)
              (a->diagonal ^ b->diagonal));
 }
 
+/* Whether each side has one king and at most 16 men, no pawn is on rank 1 or 8, and castling rooks
+ * and the en-passant square are where they can be. Sanitizer builds assert it above the leaves. */
+bool board_is_valid(const PerftBoard *board);
+
 PerftBoard board_from_position(const Position *position);
 
 /* The pawns that may legally take en passant. The board must have an en-passant square. */

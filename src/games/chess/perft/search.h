@@ -8,6 +8,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_PERFT_SEARCH_H
 #define GAMECENSUS_GAMES_CHESS_PERFT_SEARCH_H
 
+#include <assert.h>
 #include <string.h>
 
 #include "games/chess/overflow.h"
@@ -54,6 +55,7 @@ static void count_last_two(Perft *perft, const PerftBoard boards[], size_t count
     size_t waiting = 0;
     PerftBoard *leaves = perft->leaves.boards, *end = leaves;
     for (size_t i = 0; i < count; i++) {
+        assert(board_is_valid(&boards[i]));
         if (i % LANE_COUNT == 0)
             survey_boards(&boards[i], true, &survey);
         Family *family = &families[waiting++];
@@ -114,6 +116,7 @@ static bool search_siblings(Perft *perft, Siblings *siblings, size_t count, int 
 
 static bool search(Perft *perft, const PerftBoard *board, int depth, Count *nodes)
 {
+    assert(board_is_valid(board));
     Siblings *siblings = &perft->siblings[depth];
     if (depth == 2) {
         siblings->boards[0] = *board;
