@@ -41,6 +41,18 @@ def test_rare_mates(fen, mate):
     assert f"1. {mate} 1-0" in games(run("lines", "--depth", 1, "--mates", "--fen", fen).stdout)
 
 
+def test_the_further_tags_are_in_ascii_order():
+    """As the PGN standard's export format asks, after its seven fixed tags."""
+    game = run("lines", "--depth", 0, "--fen", next(iter(RARE_MATES))).stdout
+    assert re.findall(r"^\[(\w+)", game, re.MULTILINE)[6:] == ["Result", "FEN", "SetUp"]
+
+
+def test_a_printed_game_can_be_pasted_back():
+    fen = ["--fen", "r3k3/8/8/8/8/8/8/R3K3 w Qq -"]
+    game = run("lines", "--depth", 0, *fen, "--moves", "Ra2 Rb2").stdout
+    assert run("lines", "--depth", 0, *fen, "--moves", game).stdout == game
+
+
 def test_games_begin_with_the_moves_given():
     printed = games(run("lines", "--depth", 2, "--mates", "--moves", "c4 Qa4").stdout)
     assert printed == ["1. c4 c5 2. Qa4 Qa5 3. Qc6 Qc3 4. Qxc8# 1-0"]

@@ -8,6 +8,8 @@
 #include "games/chess/notation.h"
 #include "random_position.h"
 
+#define EN_PASSANT "4k3/8/8/3pP3/8/8/8/4K3 w - d6"
+
 static Error error;
 
 static void expect_refusal(bool accepted, const char *input, const char *cause)
@@ -38,6 +40,14 @@ static void untidy_fens_read_as_clean_ones(void **state)
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm e4; id \"a/b\";",
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - c0 \"start\";",
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm e4",
+        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR_w_KQkq_-_0_1",
+        "rnbqkbnr%2Fpppppppp%2F8%2F8%2F8%2F8%2fPPPPPPPP%2FRNBQKBNR+w+KQkq%20-%200%201",
+        "\ufeffrnbqkbnr/pppppppp/8/8/8/8/\u200bPPPPPPPP/RNBQKBNR\u202fw KQkq \u2014",
+        "\u201crnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1\u201d",
+        "[FEN \"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1\"]",
+        "position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+        "Fen: rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+        "position startpos",
     };
     for (size_t i = 0; i < LENGTH_OF(fens); i++) {
         char text[FEN_TEXT_SIZE];
@@ -75,6 +85,8 @@ static void each_fault_of_a_fen_has_its_message(void **state)
         {"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq e3", "e3 needs White's pawn on e4"},
         {"4k3/8/8/8/4P3/8/4N3/4K3 b - e3", "e3 must be empty, and so must e2"},
         {"startpos moves e2e4", "the 'moves' key"},
+        {"position startpos moves e2e4", "the 'moves' key"},
+        {"https://example.org/editor/4k3/8/8/8/8/8/8/4K3_w_-_-", "is a web address"},
         {"startpos e4 e5", "'e4' after the position"},
         {"4k3/8/8/8/8/8/8/4K3 w - - 0 1 2", "'2' after the position"},
     };
@@ -169,6 +181,27 @@ static void lists_have_one_spelling(void **state)
         {false, "4k3/8/8/8/8/2p5/1P1B4/4K3 w - -", "bxc3", "b2c3"},
         {false, "4k3/8/8/8/8/2p5/1P1B4/4K3 w - -", "Bxc3", "d2c3"},
         {false, "7k/1P6/8/8/8/8/1p6/7K w - -", "b8=B b1n", "b7b8b b2b1n"},
+        {false, FEN_START, "1. e4$1$14 e5$2{ ; } 2.Nf3", "e2e4 e7e5 g1f3"},
+        {false, FEN_START, "1. e4;d4 { is slower\r1... e5 ; not c5\n2. Nf3 ; or f4",
+         "e2e4 e7e5 g1f3"},
+        {false, FEN_START, "1. e4 1… e5∓ 2.♘f3 ⩲ 2…♞c6‼ ½–½ {agreed}", "e2e4 e7e5 g1f3 b8c6"},
+        {false, FEN_START, "e4+/- e5 = d4 =/∞ e5×d4 -+ Q:d4(=) a6+−.",
+         "e2e4 e7e5 d2d4 e5d4 d1d4 a7a6"},
+        {false, FEN_START, "1. e4 1. e5 2.\u202fNf3\u200b 0.5-0.5", "e2e4 e7e5 g1f3"},
+        {false, FEN_START, "['e4', \"e5\"]", "e2e4 e7e5"},
+        {false, FEN_START, "[\"e4\", \"e5\"]", "e2e4 e7e5"},
+        {false, FEN_START, "[Event \"a \\\"]; b\"]\n[Result \"1-0\"]\n\n1. e4 {[%clk 0:01]} 1-0",
+         "e2e4"},
+        {false, EN_PASSANT, "[FEN \"" EN_PASSANT " 0 9\"] 9. exd6e.p.", "e5d6"},
+        {false, EN_PASSANT, "exd6ep+ Kd7", "e5d6 e8d7"},
+        {false, EN_PASSANT, "exd6+E.P Kd7", "e5d6 e8d7"},
+        {false, EN_PASSANT, "exd6 (e.p.) Kd7", "e5d6 e8d7"},
+        {false, "r3k3/8/8/8/8/8/8/4K2R w Kq -", "e1h1 Ke8xa8", "e1g1 e8c8"},
+        {false, "r3k3/8/8/8/8/8/8/4K2R w Kq -", "O–O 0‑0‑0", "e1g1 e8c8"},
+        {false, "4k2r/8/8/8/8/8/8/R3K3 w Qk -", "e1a1 e8h8", "e1c1 e8g8"},
+        {false, "3k4/8/8/8/8/8/8/K3R3 w - -", "e1h1", "e1h1"},
+        {false, "7k/1P6/8/8/8/8/1p6/7K w - -", "b8(B) b1/N", "b7b8b b2b1n"},
+        {true, "4k2r/8/8/8/8/8/8/4K2R w Kk -", "1. Rh2$1 ; waits\n1… Rh7", "h1h2"},
         {true, FEN_START, "e4 Nf3", "e2e4 g1f3"},
         {true, FEN_START, "1. e4 e5 2. Nf3 Nf6", "e2e4 g1f3"},
         {true, FEN_START, "1. e4 e5 2. Nf3", "e2e4 g1f3"},
@@ -192,6 +225,19 @@ static void a_bad_move_is_named_with_its_reason(void **state)
         {false, FEN_START, "e9", "'e9' is not a move"},
         {false, FEN_START, "e4 {never closed", "'{' is not a move"},
         {false, FEN_START, "e4 (d4) e5", "'(d4)' is not a move"},
+        {false, FEN_START, "1. e4 e5 1-0 1. d4 d5",
+         "moves follow a result: 'd4' comes after '1-0'"},
+        {false, FEN_START, "e4 ½-½ e5", "moves follow a result"},
+        {true, FEN_START, "1. e4 e5 2. * Nf3", "moves follow a result"},
+        {false, FEN_START, "1. e4 e5 1. d4 d5", "begin again at 1"},
+        {false, FEN_START, "1. e4 e5 [Event \"2\"] d4", "the tag 'Event' follows moves"},
+        {false, FEN_START, "[Event \"open", "never closed"},
+        {false, FEN_START, "[FEN \"" EN_PASSANT "\"] Ke2", "give that position with the 'fen' key"},
+        {false, FEN_START, "e4; e5; 2. Nf3", "would hide ' e5; 2. Nf3'"},
+        {false, FEN_START, "1. e4 -- 2. d5", "'--' is not a move"},
+        {false, "4k3/8/8/8/8/8/8/4K2R w - -", "e1h1", "not a legal move"},
+        {false, "4kr2/8/8/8/8/8/8/4K2R w K -", "e1h1", "not a legal move"},
+        {false, "4k3/8/8/8/8/8/8/4K2R w K -", "Kh1", "not a legal move"},
         {false, FEN_START, "d4 a6 Nf3 a5 Nd2", "'Nd2' fits 2 moves"},
         {false, "7k/1P6/8/8/8/8/8/7K w - -", "b8", "'b8' promotes a pawn"},
         {true, FEN_START, "1. e4 c5", "move 1: Black must answer with the reflection, e5"},
@@ -209,11 +255,38 @@ static void a_bad_move_is_named_with_its_reason(void **state)
         expect_refusal(play_list(&lists[i]), lists[i].moves, lists[i].outcome);
 }
 
+static void each_broken_invariant_is_noticed(void **state)
+{
+    (void)state;
+    const Position sound = parsed("r3k3/8/8/3pP3/8/8/8/4K2R w Kq d6");
+    assert_true(position_is_valid(&sound));
+    Position broken[12];
+    for (size_t i = 0; i < LENGTH_OF(broken); i++)
+        broken[i] = sound;
+    broken[0].colours[BLACK] |= bit(7);
+    broken[1].pieces[BISHOP] |= bit(7);
+    broken[2].pieces[BISHOP] |= bit(8);
+    position_place(&broken[3], 8, WHITE, KING);
+    position_place(&broken[4], 1, WHITE, PAWN);
+    position_place(&broken[5], 24, WHITE, BISHOP); /* checks Black */
+    position_place(&broken[6], 51, BLACK, KNIGHT); /* where the pawn came from */
+    broken[7].castling |= bit(0);
+    broken[8].en_passant = 44;
+    broken[9].turn = BLACK;
+    broken[10].colours[WHITE] |= bit(8);
+    for (Square square = 8; square < 24; square++)
+        position_place(&broken[11], square, WHITE, PAWN);
+    for (size_t i = 0; i < LENGTH_OF(broken); i++)
+        if (position_is_valid(&broken[i]))
+            fail_msg("case %zu", i);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(untidy_fens_read_as_clean_ones),
         cmocka_unit_test(each_fault_of_a_fen_has_its_message),
+        cmocka_unit_test(each_broken_invariant_is_noticed),
         cmocka_unit_test(mirror_needs_symmetry),
         cmocka_unit_test(random_positions_and_their_moves_read_back),
         cmocka_unit_test(san_says_no_more_than_it_must),

@@ -49,7 +49,7 @@ static void print_game(Games *games, bool mates)
            "[Round \"%" PRIu64 "\"]\n[White \"?\"]\n[Black \"?\"]\n[Result \"%s\"]\n",
            ++games->printed, result);
     if (strcmp(games->fen, FEN_START) != 0)
-        printf("[SetUp \"1\"]\n[FEN \"%s\"]\n", games->fen);
+        printf("[FEN \"%s\"]\n[SetUp \"1\"]\n", games->fen);
     putchar('\n');
     int column = 0;
     for (size_t i = 0; i < games->length; i++) {

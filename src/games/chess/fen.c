@@ -1,8 +1,11 @@
 #include "games/chess/fen.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "base/text.h"
 #include "games/chess/token.h"
 
 #define refuse(...) error_set(error, STATUS_USAGE, __VA_ARGS__)
@@ -19,12 +22,6 @@ static const struct {
 static Token next_field(const char **text)
 {
     return token_next(text, ";");
-}
-
-/* Typesetting turns the hyphen into an en dash. */
-static bool is_dash(Token field)
-{
-    return token_is(field, "-") || token_is(field, "\u2013");
 }
 
 static bool has_man(const Position *position, Square square, Colour colour, Piece piece)
@@ -62,6 +59,8 @@ static bool read_board(Token field, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the position is empty; give a FEN, or 'startpos'");
+    if (!strncasecmp(field.start, "http", 4) || memmem(field.start, field.length, ".org/", 5))
+        return refuse("'%.*s' is a web address; give only the FEN in it", TOKEN_QUOTE(field));
     int ranks = 1;
     for (int i = 0; i < field.length; i++)
         ranks += field.start[i] == '/';
@@ -133,7 +132,7 @@ static bool read_castling(Token field, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the castling rights are missing; write '-' for none");
-    if (is_dash(field))
+    if (token_is(field, "-"))
         return true;
     for (int i = 0; i < field.length; i++) {
         int right = 0;
@@ -153,7 +152,7 @@ static bool read_en_passant(Token field, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the en-passant square is missing; write '-' for none");
-    if (is_dash(field))
+    if (token_is(field, "-"))
         return true;
     int file = tolower((unsigned char)field.start[0]) - 'a', rank = field.start[1] - '1';
     if (field.length != 2 || file < 0 || file > 7 || rank < 0 || rank > 7)
@@ -214,12 +213,40 @@ static bool read_fields(const char **text, Position *position, Error *error)
            read_en_passant(next_field(text), position, error);
 }
 
-bool fen_parse(const char *text, Position *position, Error *error)
+static bool read_position(const char *text, Position *position, Error *error)
 {
     const char *rest = text, *start = FEN_START;
     if (token_is(next_field(&rest), "startpos"))
         return read_fields(&start, position, error) && check_remainder(rest, error);
     return read_fields(&text, position, error) && check_remainder(text, error);
+}
+
+/* Passes the quotes, the PGN tag or the engine's command that a FEN was copied with. */
+static const char *unwrap(char *text)
+{
+    static const char wrappers[] = "[]\"'`";
+    if (strcspn(text, wrappers) < strcspn(text, "/"))
+        for (char *wrapper = text; (wrapper = strpbrk(wrapper, wrappers));)
+            *wrapper = ' ';
+    for (const char *start = text, *rest = text;; start = rest) {
+        Token word = next_field(&rest);
+        if (!token_is(word, "position") && !token_is(word, "fen") && !token_is(word, "fen:"))
+            return start;
+    }
+}
+
+bool fen_parse(const char *text, Position *position, Error *error)
+{
+    static const Replacement in_addresses[] = {
+        {"_", " "}, {"+", " "}, {"%20", " "}, {"%2F", "/"}, {0}};
+    char *plain = text_replace(
+        text, (const Replacement *[]){text_spaces, text_punctuation, in_addresses, NULL});
+    if (!plain)
+        return error_set(error, STATUS_FAILED, "out of memory");
+    bool read = read_position(unwrap(plain), position, error);
+    free(plain);
+    assert(!read || position_is_valid(position));
+    return read;
 }
 
 static char *write_rank(const Position *position, int rank, char *out)

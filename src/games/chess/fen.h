@@ -10,8 +10,9 @@
 enum { FEN_TEXT_SIZE = 96 };
 
 /* Reads "startpos", or four fields that the two counters and EPD operations may follow; those are
- * ignored. Refuses with STATUS_USAGE what the rules cannot be played from, but never asks whether
- * a game could reach the position. */
+ * ignored. The text may be typeset, quoted, or encoded as in a web address. Refuses with
+ * STATUS_USAGE what the rules cannot be played from, but never asks whether a game could reach the
+ * position. */
 bool fen_parse(const char *text, Position *position, Error *error);
 
 /* Writes all six fields, with the counters "0 1", and returns `text`. */

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "games/chess/mirror_rules.h"
+#include "games/chess/move_words.h"
 #include "games/chess/notation.h"
 
 /* One way of reading a list, and how far it has come. */
@@ -32,43 +33,11 @@ static char *reading_finish(Reading *reading, bool read, Position *position)
     return NULL;
 }
 
-/* Takes "12." or "12..." off the front, or all of a bare number. */
-static Token drop_number(Token word)
-{
-    int digits = (int)strspn(word.start, "0123456789");
-    int dots = (int)strspn(word.start + digits, ".");
-    if (!dots && (digits < word.length || *word.start == '0'))
-        return word;
-    return (Token){word.start + digits + dots, word.length - digits - dots};
-}
-
-static bool is_annotation(Token word)
-{
-    static const char *const marks[] = {"e.p.", "*", "1-0", "0-1", "1/2-1/2"};
-    for (size_t i = 0; i < LENGTH_OF(marks); i++)
-        if (token_is(word, marks[i]))
-            return true;
-    return *word.start == '$' || strspn(word.start, "+#!?") == (size_t)word.length;
-}
-
 /* False at the end of the list. */
 static bool next_move_word(Reading *reading, Token *word)
 {
-    while (*reading->rest) {
-        *word = drop_number(token_next(&reading->rest, ",{"));
-        if (word->length && !is_annotation(*word))
-            return true;
-        if (*reading->rest == ',') {
-            reading->rest++;
-        } else if (*reading->rest == '{') {
-            const char *close = strchr(reading->rest, '}');
-            *word = (Token){reading->rest++, 1};
-            if (!close)
-                return true; /* to be refused */
-            reading->rest = close + 1;
-        }
-    }
-    return false;
+    *word = token_next(&reading->rest, "");
+    return word->length;
 }
 
 static bool match(Reading *reading, const Position *position, Token word, Move *move, Error *error)
@@ -100,8 +69,13 @@ static bool read_alternating(Reading *reading, Error *error)
 
 char *move_list_play(const char *text, Position *position, Error *error)
 {
-    Reading reading = reading_start(text, position);
-    return reading_finish(&reading, read_alternating(&reading, error), position);
+    char *words = move_words(text, position, error);
+    if (!words)
+        return NULL;
+    Reading reading = reading_start(words, position);
+    char *spelling = reading_finish(&reading, read_alternating(&reading, error), position);
+    free(words);
+    return spelling;
 }
 
 static bool read_play(Reading *reading, Token word, Play *play, Error *error)
@@ -150,7 +124,7 @@ static bool read_mirror(Reading *reading, bool pairs, Error *error)
 }
 
 /* If both readings fail, the one that understood more words says why. */
-char *move_list_play_mirror(const char *text, Position *position, Error *error)
+static char *play_mirror_words(const char *text, Position *position, Error *error)
 {
     Error pairs_error;
     Reading pairs = reading_start(text, position);
@@ -161,5 +135,13 @@ char *move_list_play_mirror(const char *text, Position *position, Error *error)
     spelling = reading_finish(&white, read_mirror(&white, false, error), position);
     if (!spelling && pairs.matched > white.matched)
         *error = pairs_error;
+    return spelling;
+}
+
+char *move_list_play_mirror(const char *text, Position *position, Error *error)
+{
+    char *words = move_words(text, position, error);
+    char *spelling = words ? play_mirror_words(words, position, error) : NULL;
+    free(words);
     return spelling;
 }

@@ -1,5 +1,5 @@
-/* Lists of moves as people write them: "e4 e5", "1. e4 e5 2. Nf3", "e2e4, e7e5". Move numbers,
- * {comments}, annotations and a result are ignored.
+/* Lists of moves as people write them: "e4 e5", "1. e4 e5 2. Nf3", "e2e4, e7e5". move_words.h
+ * says what else they may hold.
  *
  * Each call plays the list on *position and returns its one spelling, to be freed: UCI moves with
  * a space between. It returns NULL with STATUS_USAGE, naming the move at fault. */

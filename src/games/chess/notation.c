@@ -92,7 +92,7 @@ static bool strip_marks(Token word, char core[MOVE_TEXT_SIZE])
     int length = 0;
     memset(core, 0, MOVE_TEXT_SIZE);
     for (int i = 0; i < word.length; i++) {
-        if (strchr("xX-=+#!?", word.start[i]))
+        if (strchr("xX:-=/+#!?", word.start[i]))
             continue;
         if (length == MOVE_TEXT_SIZE - 1)
             return false;
@@ -101,12 +101,12 @@ static bool strip_marks(Token word, char core[MOVE_TEXT_SIZE])
     return true;
 }
 
-static bool read_castling(const Position *position, const char *core, Pattern *pattern)
+static bool read_castling(Colour turn, const char *core, Pattern *pattern)
 {
     size_t length = strlen(core);
     if (strspn(core, "o0") != length || length < 2 || length > 3)
         return false;
-    Square home = position->turn == WHITE ? 4 : 60;
+    Square home = turn == WHITE ? 4 : 60;
     *pattern = (Pattern){bit(home), bit(length == 2 ? home + 2 : home - 2), KING, NO_PIECE};
     return true;
 }
@@ -146,6 +146,27 @@ static bool read_pattern(Token word, const char *core, Pattern *pattern)
     return start == end;
 }
 
+static bool read_word(Colour turn, Token word, Pattern *pattern)
+{
+    char core[MOVE_TEXT_SIZE];
+    return strip_marks(word, core) &&
+           (read_castling(turn, core, pattern) || read_pattern(word, core, pattern));
+}
+
+bool notation_is_move(Token word)
+{
+    Pattern pattern;
+    return read_word(WHITE, word, &pattern);
+}
+
+/* Lichess, and engines that play Chess960, write castling as the king taking its own rook. */
+static void aim_castling(const Position *position, Pattern *pattern)
+{
+    Bitboard own = position->colours[position->turn], king = own & position->pieces[KING];
+    if (pattern->from == king && pattern->to & own & position->castling)
+        pattern->to = pattern->to > king ? king << 2 : king >> 2;
+}
+
 /* Returns the number of legal moves that fit, and sets *move to one of them. */
 static int find_moves(const Position *position, Pattern pattern, Move *move)
 {
@@ -166,13 +187,12 @@ static int find_moves(const Position *position, Pattern pattern, Move *move)
 
 bool notation_parse(const Position *position, Token word, Move *move, Error *error)
 {
-    char core[MOVE_TEXT_SIZE];
     Pattern pattern;
-    if (!strip_marks(word, core) ||
-        !(read_castling(position, core, &pattern) || read_pattern(word, core, &pattern)))
-        return error_set(error, STATUS_USAGE,
-                         "'%.*s' is not a move; write moves as e4, Nf3 and O-O, or as e2e4",
-                         TOKEN_QUOTE(word));
+    if (!read_word(position->turn, word, &pattern))
+        return error_set(error, STATUS_USAGE, "'%.*s' is not a move; %s", TOKEN_QUOTE(word),
+                         *word.start == '(' ? "leave out the variations in brackets"
+                                            : "write moves as e4, Nf3 and O-O, or as e2e4");
+    aim_castling(position, &pattern);
     int found = find_moves(position, pattern, move);
     if (found == 1)
         return true;

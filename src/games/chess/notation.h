@@ -12,8 +12,12 @@ enum { MOVE_TEXT_SIZE = 8 }; /* "Qa1xb2#" and a NUL */
 char *notation_uci(Move move, char text[MOVE_TEXT_SIZE]);
 char *notation_san(const Position *position, Move move, char text[MOVE_TEXT_SIZE]);
 
-/* Finds the legal move that a word names, in either notation or the long form (Ng1-f3). Marks of
- * capture, check and merit are ignored. Fails with STATUS_USAGE, quoting the word. */
+/* Finds the legal move that a word names, in either notation or the long form (Ng1-f3). Castling
+ * may be the king's move to its rook (e1h1). Marks of capture, check and merit are ignored. Fails
+ * with STATUS_USAGE, quoting the word. */
 bool notation_parse(const Position *position, Token word, Move *move, Error *error);
+
+/* Whether the word has the form of a move, whatever the position. */
+bool notation_is_move(Token word);
 
 #endif
