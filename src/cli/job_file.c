@@ -9,12 +9,13 @@
 #include "base/alloc.h"
 #include "base/pairs.h"
 #include "base/word.h"
+#include "cli/job_file_text.h"
 
 enum { MOST_ENTRIES = 1000 };
 
 typedef struct {
     const char *path;
-    const unsigned char *bytes;
+    const char *text;
     yaml_parser_t parser;
     yaml_event_t event; /* the latest */
     Pairs entries;
@@ -27,30 +28,12 @@ static bool refuse(const Reading *reading, const char *cause, Error *error)
                      reading->event.start_mark.line + 1, cause);
 }
 
-static size_t line_at(const unsigned char *bytes, size_t offset)
-{
-    size_t line = 1;
-    for (size_t i = 0; i < offset; i++)
-        line += bytes[i] == '\n';
-    return line;
-}
-
-/* Text pasted from a web page may fail for a reason that cannot be seen. */
-static void mention_no_break_space(const unsigned char *bytes, size_t size, Error *error)
-{
-    static const char space[] = "\u00a0";
-    const unsigned char *found = memmem(bytes, size, space, strlen(space));
-    if (found)
-        error_format(error, error->status, "%s (line %zu has a no-break space; type a plain one)",
-                     error->message, line_at(bytes, (size_t)(found - bytes)));
-}
-
 static bool refuse_syntax(const Reading *reading, Error *error)
 {
     const yaml_parser_t *parser = &reading->parser;
     if (parser->error == YAML_READER_ERROR)
         return error_set(error, STATUS_USAGE, "%s:%zu: %s; a job file is text, saved as UTF-8",
-                         reading->path, line_at(reading->bytes, parser->problem_offset),
+                         reading->path, job_file_line(reading->text, parser->problem_offset),
                          parser->problem);
     /* An open quote or bracket, or a missing colon, is noticed some lines after its cause. */
     bool began_earlier = parser->context && !strstr(parser->context, "block");
@@ -83,6 +66,33 @@ static const char *scalar_text(const Reading *reading, Error *error)
     return NULL;
 }
 
+/* What a program writes for a value that it does not have, as PyYAML does for None. */
+static bool is_null(const yaml_event_t *event)
+{
+    static const char *const spellings[] = {"null", "Null", "NULL", "~"};
+    for (size_t i = 0; event->type == YAML_SCALAR_EVENT && i < LENGTH_OF(spellings); i++)
+        if (event->data.scalar.plain_implicit &&
+            !strcmp((const char *)event->data.scalar.value, spellings[i]))
+            return true;
+    return false;
+}
+
+/* YAML joins the lines of most values with spaces. In a list of moves, a comment that begins with
+ * ';' would then hide all the lines below it. */
+static bool hides_lines(const yaml_event_t *event, const char *key)
+{
+    if (event->type != YAML_SCALAR_EVENT || !word_same(key, "moves"))
+        return false;
+    const char *text = (const char *)event->data.scalar.value;
+    yaml_scalar_style_t style = event->data.scalar.style;
+    size_t breaks = event->end_mark.line - event->start_mark.line;
+    /* Where the program that wrote it had a line end, it quoted the value and kept the line end. */
+    if (style == YAML_SINGLE_QUOTED_SCALAR_STYLE || style == YAML_DOUBLE_QUOTED_SCALAR_STYLE)
+        return breaks && strchr(text, ';') && !strchr(text, '\n');
+    return style != YAML_LITERAL_SCALAR_STYLE && strchr(text, ';') &&
+           breaks > (style == YAML_FOLDED_SCALAR_STYLE ? 2 : 0);
+}
+
 /* Writes a scalar as it is, and a list with commas between its items. */
 static bool read_value(Reading *reading, const char *key, FILE *value, Error *error)
 {
@@ -91,6 +101,11 @@ static bool read_value(Reading *reading, const char *key, FILE *value, Error *er
         !event->data.scalar.length)
         return error_set(error, STATUS_USAGE, "%s:%zu: the key '%.80s' has no value", reading->path,
                          event->start_mark.line + 1, key);
+    if (hides_lines(event, key))
+        return refuse(reading,
+                      "the lines of 'moves' are joined, so a ';' comment would hide the rest; "
+                      "write 'moves: |' above them, or put comments in {braces}",
+                      error);
     if (event->type != YAML_SEQUENCE_START_EVENT) {
         const char *text = scalar_text(reading, error);
         return text && fputs(text, value) >= 0;
@@ -121,7 +136,7 @@ static bool read_entry(Reading *reading, Error *error)
                       : error_set(error, STATUS_FAILED, "out of memory");
     if (value)
         fclose(value);
-    if (done)
+    if (done && !is_null(&reading->event))
         pairs_add(&reading->entries, key, text);
     free(key);
     free(text);
@@ -220,18 +235,21 @@ static Job *make_job(const Reading *reading, Error *error)
 
 Job *job_file_parse(const unsigned char *bytes, size_t size, const char *path, Error *error)
 {
-    Reading reading = {.path = path, .bytes = bytes};
+    char *text = job_file_text(bytes, size, path, error);
+    if (!text)
+        return NULL;
+    Reading reading = {.path = path, .text = text};
     if (!yaml_parser_initialize(&reading.parser)) {
         error_format(error, STATUS_FAILED, "out of memory");
+        free(text);
         return NULL;
     }
-    yaml_parser_set_input_string(&reading.parser, bytes, size);
+    yaml_parser_set_input_string(&reading.parser, (const unsigned char *)text, strlen(text));
     Job *job = read_entries(&reading, error) ? make_job(&reading, error) : NULL;
-    if (!job)
-        mention_no_break_space(bytes, size, error);
     pairs_free(&reading.entries);
     yaml_event_delete(&reading.event);
     yaml_parser_delete(&reading.parser);
+    free(text);
     return job;
 }
 

@@ -41,6 +41,11 @@ def test_every_form_gives_the_clean_job():
         "# a job\n---\n" + CLEAN.replace("\n", "  # why\n\n") + "...\n",
         CLEAN.replace("\n", "  \n").replace(": ", ":\t"),
         CLEAN.upper(),
+        CLEAN.replace(" ", "\u00a0").replace("\n", "\u202f\n\u00a0\n"),
+        CLEAN.replace(": ", "\u200b:\u3000").encode("utf-16"),
+        f"```yaml\n{CLEAN}```\n",
+        f"\r~~~\r{CLEAN}~~~".encode("utf-16"),
+        CLEAN + "k: null\nkeep: ~\nfen: NULL\n",
         "".join(reversed(CLEAN.splitlines(keepends=True))),
         CLEAN.replace("x-moves", "x_moves").replace("100", '"100"').replace("false", "no"),
         CLEAN.replace("100", "1_00").replace("4G", "4GiB").replace("90m", "1h30m"),
@@ -81,7 +86,13 @@ def test_every_form_gives_the_clean_job():
         ("kind: perft\ndepth:3\nquiet: yes\n", 2, "space after the colon"),
         ("kind: perft\n  depth: 3\n", 2, "none before the key"),
         ("kind = perft\ndepth = 3\n", 1, "'key: value'"),
-        ("kind:\u00a0perft\n", 1, "line 1 has a no-break space"),
+        ("```\nkind: perft\ndept: 1\n```\n", 3, "unknown key 'dept'"),
+        ("kind: null\n", 1, "'kind' is missing"),
+        ("kind: perft\ndepth: 'null'\n", 2, "null"),
+        ("kind: perft\rdepth: 1\r\0\r", 3, "NUL"),
+        ("kind: perft\nmoves: 1. e4 ; best\n  e5\ndepth: 1\n", 2, "'moves: |'"),
+        ("kind: perft\nmoves: '1. e4 ; best\n  e5'\ndepth: 1\n", 2, "'moves: |'"),
+        ("kind: perft\nmoves: >\n  1. e4 ; best\n  e5\ndepth: 1\n", 2, "'moves: |'"),
         ("- kind: perft\n", 1, "not a job file"),
         ("", 1, "empty"),
         ("depth: 3\n", 1, "'kind' is missing"),
@@ -96,6 +107,20 @@ def test_a_refusal_names_file_line_and_cause(text, line, cause):
     assert message.startswith(f"gamecensus: job.yaml:{line}: ")
     assert cause in message
     assert os.listdir() == ["job.yaml"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "fen: null\nmoves: e4\u00a0e5\u00a0# open",
+        "moves: |\n  1. e4 ; best\n  1… e5$1",
+        "moves: >\n  1. e4 e5 ; open",
+        "moves: '1. e4 ; best\n\n  e5'",
+    ],
+)
+def test_moves_in_a_job_file(keys):
+    Path("job.yaml").write_text(f"kind: perft\n{keys}\ndepth: 2\n", encoding="utf-8")
+    assert rows("run", "job.yaml")[2]["nodes"] == "835"
 
 
 def test_the_limit_is_one_mebibyte():
