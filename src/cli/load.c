@@ -49,13 +49,20 @@ static bool reach(const Job *job, const char **key, char **value, Error *error)
     return job_kind(job)->reach(job, job_text(job, "table"), index, last, key, value, error);
 }
 
+/* With `index: row`, `to` only drops rows. */
+static bool to_sets_a_key(const Job *job)
+{
+    const char *index = job_text(job, "index");
+    return job_text(job, "to") && !(index && !strcmp(index, "row"));
+}
+
 /* A flag for the key that an inherited `to` would set cancels it. */
 static void cancel_to(Job *job, const Pairs *flags)
 {
     const char *key;
     char *value;
     Error unused; /* apply_to reports it */
-    if (!job_text(job, "to") || pairs_find(flags, "to") || !reach(job, &key, &value, &unused))
+    if (!to_sets_a_key(job) || pairs_find(flags, "to") || !reach(job, &key, &value, &unused))
         return;
     free(value);
     if (pairs_find(flags, key))
@@ -66,7 +73,7 @@ static bool apply_to(Job *job, Error *error)
 {
     const char *key;
     char *value = NULL;
-    if (!job_text(job, "to"))
+    if (!to_sets_a_key(job))
         return true;
     bool done = reach(job, &key, &value, error) && job_set(job, key, value, "it sets", error);
     free(value);
@@ -177,6 +184,8 @@ static Job *load_result(const char *path, const Arguments *arguments, bool *own_
         return NULL;
     Job *job = inherit(stored, error);
     stored_close(stored);
+    if (job)
+        job_set_source(job, path);
     *own_file = job && (job_text(job, "shard") || !pairs_find(&arguments->keys, "shard"));
     return finish(job, FROM_STORE, arguments, error);
 }

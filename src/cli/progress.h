@@ -8,7 +8,7 @@
 typedef struct {
     bool quiet, terminal;
     bool begun, drawn, warned;
-    double next; /* when to show more, in seconds since the start */
+    double next; /* when to show more, in seconds since the start; 0 until that is set */
 } Meter;
 
 /* An observer that prints notices, and shows progress unless the job is `quiet`. Borrows `meter`.

@@ -22,6 +22,7 @@ struct Job {
     const Kind *kind;
     Value *values;  /* one for each key */
     Parsed *parsed; /* NULL until prepared */
+    char *source;
 };
 
 const Kind *kind_find(const char *name, Error *error)
@@ -150,6 +151,7 @@ Job *job_copy(const Job *job)
     Job *copy = job_new(job->kind);
     for (size_t i = 0; i < job_key_count(job); i++)
         job_take(copy, job, job_key(job, i)->name);
+    job_set_source(copy, job->source);
     if ((copy->parsed = job->parsed))
         copy->parsed->users++;
     return copy;
@@ -162,8 +164,20 @@ void job_free(Job *job)
     for (size_t i = 0; i < job_key_count(job); i++)
         value_free(&job->values[i]);
     drop_setup(job);
+    free(job->source);
     free(job->values);
     free(job);
+}
+
+const char *job_source(const Job *job)
+{
+    return job->source;
+}
+
+void job_set_source(Job *job, const char *path)
+{
+    free(job->source);
+    job->source = copy_or_null(path);
 }
 
 static bool blame(const char *key, const char *origin, bool given, Error *error)

@@ -21,6 +21,10 @@ Job *job_copy(const Job *job);
 void job_free(Job *job);
 const Kind *job_kind(const Job *job);
 
+/* The stored file that the job was read from, or NULL. Its shards take that file's plan. */
+const char *job_source(const Job *job);
+void job_set_source(Job *job, const char *path);
+
 /* Validates a value as the user typed it, and replaces the key's old one. `origin` says where it
  * came from ("deep.yaml:3"), for messages; NULL for a flag. An empty text gives an output or
  * sequence key its default. */

@@ -24,9 +24,11 @@ static void name_cpu(Attempt *attempt)
     fclose(file);
 }
 
-Attempt attempt_describe(int threads)
+Attempt attempt_describe(const Resources *resources)
 {
-    Attempt attempt = {.ranks = transport_size(), .threads = threads};
+    Attempt attempt = {.ranks = transport_size(),
+                       .threads = resources->threads,
+                       .unit_threads = resources->pooled ? resources->threads : 1};
     snprintf(attempt.version, sizeof attempt.version, "%s", GAMECENSUS_VERSION);
     snprintf(attempt.commit, sizeof attempt.commit, "%s", GAMECENSUS_COMMIT);
     name_cpu(&attempt);

@@ -2,9 +2,9 @@
 #ifndef GAMECENSUS_RUN_ATTEMPT_H
 #define GAMECENSUS_RUN_ATTEMPT_H
 
-#include "store/stored_job.h"
+#include "run/resources.h"
 
 /* Describes this build, CPU, launch and Slurm job. */
-Attempt attempt_describe(int threads);
+Attempt attempt_describe(const Resources *resources);
 
 #endif

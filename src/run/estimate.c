@@ -9,7 +9,7 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/random.h"
-#include "run/stored.h"
+#include "run/planned_job.h"
 #include "run/thread_pool.h"
 
 static const double BUDGET = 4, ENOUGH = 2; /* seconds */
@@ -109,11 +109,13 @@ static bool time_units(Sample *sample, ThreadPool *pool, Error *error)
     return true;
 }
 
-/* One thread, with the memory that it would have among the others. */
+/* One unit at a time, with the threads and memory that it would have among the others. */
 static bool calibrate(const Workload *workload, const Header *header, Estimate *estimate,
                       Error *error)
 {
-    Resources one = {1, estimate->resources.memory / (uint64_t)estimate->resources.threads};
+    Resources one = estimate->resources;
+    if (!one.pooled)
+        one = (Resources){1, .memory = one.memory / (uint64_t)one.threads};
     ThreadPool *pool = thread_pool_start(workload, &one, error);
     if (!pool)
         return false;
@@ -126,13 +128,15 @@ static bool calibrate(const Workload *workload, const Header *header, Estimate *
     free(sample.left_out);
     double scale = sample.cost > 0 ? sample.seconds / sample.cost : 1;
     estimate->seconds *= scale;
+    estimate->seconds_left *= scale;
     estimate->longest_seconds *= scale;
     estimate->timed_units = sample.timed;
     return ok;
 }
 
-static void add_up(const Header *header, Estimate *estimate)
+static void add_up(const PlannedJob *planned, Estimate *estimate)
 {
+    const Header *header = &planned->header;
     const Plan *plan = &header->plan;
     size_t unit_bytes = 8 * (UNIT_COLUMNS + plan->format->word_count) +
                         sizeof(Count) * counter_layout_length(&header->counters);
@@ -144,29 +148,32 @@ static void add_up(const Header *header, Estimate *estimate)
         estimate->units++;
         estimate->seconds += unit->cost;
         estimate->longest_seconds = fmax(estimate->longest_seconds, unit->cost);
+        if (!planned->stored || !stored_done(planned->stored, i)) {
+            estimate->units_left++;
+            estimate->seconds_left += unit->cost;
+        }
         estimate->file_bytes += unit->row_bytes;
         if (unit->memory > estimate->unit_memory)
             estimate->unit_memory = unit->memory;
     }
 }
 
-bool estimate_job(const Job *job, Estimate *estimate, Error *error)
+bool estimate_job(Job *job, const Observer *observer, Estimate *estimate, Error *error)
 {
     *estimate = (Estimate){0};
-    Workload workload;
-    Header header = {0};
+    PlannedJob planned;
+    Workload *workload = &planned.workload;
     size_t kernel;
-    bool ok = workload_open(&workload, job, NULL, error) &&
-              workload_kernel(&workload, -1, &kernel, error) &&
-              header_plan(&workload, &header, error);
+    bool ok = planned_find(&planned, job, NULL, true, observer ? observer->notice : NULL, error) &&
+              workload_kernel(workload, -1, &kernel, error) &&
+              planned_cut(&planned, NULL, NULL, observer, error);
     if (ok) {
-        add_up(&header, estimate);
-        estimate->kernel = workload.kind->kernels[kernel].name;
-        workload.unit_count = estimate->units;
-        ok = resources_choose(&workload, &estimate->resources, error) &&
-             calibrate(&workload, &header, estimate, error);
+        add_up(&planned, estimate);
+        estimate->kernel = workload->kind->kernels[kernel].name;
+        workload->unit_count = estimate->units;
+        ok = resources_choose(workload, &estimate->resources, error) &&
+             calibrate(workload, &planned.header, estimate, error);
     }
-    header_plan_free(&header);
-    workload_close(&workload);
+    planned_close(&planned);
     return ok;
 }

@@ -2,10 +2,13 @@
 #ifndef GAMECENSUS_RUN_ESTIMATE_H
 #define GAMECENSUS_RUN_ESTIMATE_H
 
+#include "run/observer.h"
 #include "run/resources.h"
 
 typedef struct {
     size_t units, timed_units;
+    size_t units_left; /* that the job's file has not finished */
+    double seconds_left;
     double seconds;         /* of all the units, on one core of this CPU */
     double longest_seconds; /* of one unit */
     const char *kernel;
@@ -14,7 +17,8 @@ typedef struct {
     uint64_t file_bytes;  /* before compression */
 } Estimate;
 
-/* Plans a prepared job, and computes for a few seconds at most. Writes nothing. */
-bool estimate_job(const Job *job, Estimate *estimate, Error *error);
+/* Takes the plan of the file that the job was read from, or else plans it, which the observer (or
+ * NULL) may watch. Then computes for a few seconds at most. Writes nothing. */
+bool estimate_job(Job *job, const Observer *observer, Estimate *estimate, Error *error);
 
 #endif

@@ -5,24 +5,19 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "run/attempt.h"
+#include "run/checkpoints.h"
 #include "run/schedule.h"
 #include "run/thread_pool.h"
 #include "run/transport.h"
-
-/* Less unsaved work than this, in seconds, is not worth a checkpoint just before the finish. */
-static const double NEGLIGIBLE_WORK = 1;
-/* Rows can come far faster than they are compressed. Saving them whenever so many bytes have come
- * keeps the last checkpoint short enough to fit before a time limit. */
-enum { MOST_UNSAVED_BYTES = 256 << 20 };
 
 typedef struct {
     const Dispatch *dispatch;
     ResultWriter *writer;
     Schedule *schedule;
     ThreadPool *pool;
+    Checkpoints *checkpoints;
     Progress progress;
-    double started, checkpointed, checkpoint_every;
-    size_t unsaved_bytes;
+    double started;
     int signal; /* that a worker caught */
 } Master;
 
@@ -56,7 +51,7 @@ static bool take_rows(Master *master, const Message *message, Error *error)
     Copy *copy = schedule_find(master->schedule, message->rank, message->unit);
     if (!copy->pending)
         copy->pending = pending_rows_new(master->writer);
-    master->unsaved_bytes += message->size;
+    checkpoints_note_rows(master->checkpoints, message->size);
     RowSink *sink = pending_rows_sink(copy->pending);
     size_t row_size = master->dispatch->workload->tables[message->value].row_size;
     return sink->write(sink, message->value, message->body, message->size / row_size, error);
@@ -106,12 +101,28 @@ static bool take_answer(Master *master, const Message *message, Error *error)
     return error_prefix(error, "unit %zu", rechecks ? rechecks[message->unit].unit : message->unit);
 }
 
+static void take_capacity(Master *master, const Message *message)
+{
+    const Capacity *capacity = (const Capacity *)message->body;
+    schedule_enlist(master->schedule, message->rank, capacity->units, capacity->unit_threads);
+    master->progress.threads += capacity->units * capacity->unit_threads;
+}
+
+static void take_progress(Master *master, const Message *message)
+{
+    const UnitProgress *moved = (const UnitProgress *)message->body;
+    for (size_t i = 0; i < message->size / sizeof *moved; i++)
+        schedule_advance(master->schedule, moved[i].unit, moved[i].done);
+}
+
 static bool take(Master *master, const Message *message, Error *error)
 {
     switch (message->type) {
     case MESSAGE_READY:
-        schedule_enlist(master->schedule, message->rank, message->value);
-        master->progress.threads += message->value;
+        take_capacity(master, message);
+        return true;
+    case MESSAGE_PROGRESS:
+        take_progress(master, message);
         return true;
     case MESSAGE_ROWS:
         return take_rows(master, message, error);
@@ -154,23 +165,11 @@ static bool may_go_on(const Master *master, Error *error)
                      progress->units_done, progress->units, advice);
 }
 
-static bool checkpoint_when_due(Master *master, Error *error)
-{
-    bool due = clock_seconds() - master->checkpointed >= master->checkpoint_every;
-    if (!due && master->unsaved_bytes < MOST_UNSAVED_BYTES)
-        return true;
-    master->unsaved_bytes = 0;
-    if (!due)
-        return writer_checkpoint(master->writer, error);
-    bool ok = writer_checkpoint(master->writer, error) && writer_compact(master->writer, error);
-    master->checkpointed = clock_seconds();
-    return ok;
-}
-
 static void observe(Master *master)
 {
     const Observer *observer = master->dispatch->observer;
     master->progress.seconds = clock_seconds() - master->started;
+    master->progress.cost_under_way = schedule_under_way(master->schedule);
     if (observer->progress)
         observer->progress(observer->context, &master->progress);
 }
@@ -179,18 +178,18 @@ static bool work(Master *master, Error *error)
 {
     while (take_all(master, error)) {
         if (!schedule_unfinished(master->schedule))
-            return clock_seconds() - master->checkpointed < NEGLIGIBLE_WORK ||
-                   writer_checkpoint(master->writer, error);
+            return checkpoints_flush(master->checkpoints, true, error);
         if (!may_go_on(master, error))
             break;
-        hand_out(master);
-        if (!checkpoint_when_due(master, error))
+        if (!checkpoints_keep_up(master->checkpoints, error))
             return false;
+        if (!checkpoints_are_behind(master->checkpoints))
+            hand_out(master);
         observe(master);
     }
     /* This comes before all else: a launcher may kill us moments after its signal. */
     Error failure;
-    if (!writer_checkpoint(master->writer, &failure) && error->status == STATUS_STOPPED)
+    if (!checkpoints_flush(master->checkpoints, false, &failure) && error->status == STATUS_STOPPED)
         *error = failure;
     return false;
 }
@@ -247,6 +246,8 @@ static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Err
 {
     const StoredJob *stored = writer_stored(writer);
     Workload *workload = dispatch->workload;
+    if (dispatch->head_start && !writer_take_units(writer, dispatch->head_start, error))
+        return false;
     workload->unit_count = stored->wanted_count - stored->done_count;
     if (!workload->unit_count)
         return true;
@@ -254,20 +255,22 @@ static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Err
     if (!resources_choose(workload, &resources, error))
         return false;
     warn_of_binding(dispatch->observer, resources.threads);
-    Attempt attempt = attempt_describe(resources.threads);
+    Attempt attempt = attempt_describe(&resources);
     Master master = {.dispatch = dispatch, .writer = writer};
-    if (!writer_begin(writer, &attempt, error) ||
-        !(master.pool = thread_pool_start(workload, &resources, error)))
-        return false;
-    for (int rank = 1; rank < transport_size(); rank++)
-        transport_send(rank, workload_encode(workload));
-
-    master.schedule = schedule_the_rest(dispatch->plan, stored, &master.progress);
-    master.started = master.checkpointed = clock_seconds();
-    master.checkpoint_every = workload->options.checkpoint_every;
-    bool ok = work(&master, error);
-    halt(&master);
-    schedule_free(master.schedule);
+    bool ok = writer_begin(writer, &attempt, error) &&
+              (master.checkpoints =
+                   checkpoints_start(writer, workload->options.checkpoint_every, error)) &&
+              (master.pool = thread_pool_start(workload, &resources, error));
+    if (ok) {
+        for (int rank = 1; rank < transport_size(); rank++)
+            transport_send(rank, workload_encode(workload));
+        master.schedule = schedule_the_rest(dispatch->plan, stored, &master.progress);
+        master.started = clock_seconds();
+        ok = work(&master, error);
+        halt(&master);
+        schedule_free(master.schedule);
+    }
+    checkpoints_end(master.checkpoints);
     return ok;
 }
 

@@ -18,14 +18,15 @@ typedef struct {
     Workload *workload;
     /* Both are indexed by the writer's unit numbers. */
     const Plan *plan;
-    const Recheck *rechecks; /* NULL for a run */
+    const Recheck *rechecks;     /* NULL for a run */
+    const StoredJob *head_start; /* another file whose finished units count, or NULL */
     Deadline deadline;
     const Observer *observer;
 } Dispatch;
 
 /* Opens a writer as writer_open does, once sure that this rank can do the work, and computes until
  * every unit is done; the caller finishes and closes it. Otherwise writes a checkpoint and returns
- * NULL, with STATUS_STOPPED for a signal or the deadline. A team can do this once. */
+ * NULL, with STATUS_STOPPED for a signal or the deadline. A launch can do this once. */
 ResultWriter *master_run(const Dispatch *dispatch, const char *path, const Header *header,
                          Error *error);
 

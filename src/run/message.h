@@ -16,12 +16,13 @@ typedef enum {
     MESSAGE_HALT,     /* drop all work */
     MESSAGE_QUIT,     /* answered by BYE */
     /* To the master. */
-    MESSAGE_READY,   /* `value` threads wait for units */
-    MESSAGE_REFUSED, /* instead of READY: an error */
-    MESSAGE_ROWS,    /* whole rows of table `value` */
-    MESSAGE_DONE,    /* the counters, and the kernel as `value` */
-    MESSAGE_FAILED,  /* an error; STATUS_STOPPED for a cancelled unit */
-    MESSAGE_SIGNAL,  /* the rank caught signal `value` */
+    MESSAGE_READY,    /* a Capacity */
+    MESSAGE_REFUSED,  /* instead of READY: an error */
+    MESSAGE_ROWS,     /* whole rows of table `value` */
+    MESSAGE_PROGRESS, /* a UnitProgress for each unit in hand that has moved */
+    MESSAGE_DONE,     /* the counters, and the kernel as `value` */
+    MESSAGE_FAILED,   /* an error; STATUS_STOPPED for a cancelled unit */
+    MESSAGE_SIGNAL,   /* the rank caught signal `value` */
     MESSAGE_BYE,
 } MessageType;
 
@@ -29,6 +30,16 @@ typedef struct {
     Unit unit;
     int64_t avoid; /* a kernel not to choose, or -1 */
 } Assignment;
+
+typedef struct {
+    int units;        /* that a rank computes at once */
+    int unit_threads; /* that work on each */
+} Capacity;
+
+typedef struct {
+    size_t unit;
+    double done; /* from 0 to 1 */
+} UnitProgress;
 
 typedef struct Message {
     STAILQ_ENTRY(Message) next;
@@ -38,7 +49,7 @@ typedef struct Message {
     MessageType type;
     int value;
     size_t unit;
-    double seconds;
+    double seconds; /* times the threads that worked */
     _Alignas(Count) char body[];
 } Message;
 

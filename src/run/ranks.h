@@ -1,5 +1,5 @@
 /* The processes of one launch. Rank 0, the master, alone reads arguments and files and prints; the
- * others compute what it sends them. Without a launcher the team is this process alone.
+ * others compute what it sends them. Without a launcher there is only this process.
  *
  *     if (ranks_join(&error)) {
  *         if (ranks_is_master()) ...the command, which may run one job...

@@ -235,8 +235,12 @@ static bool resume(Check *check, const CheckRequest *request, Result *result, Er
     }
     if (!draw_sample(check, request, seed, error))
         return false;
-    Dispatch dispatch = {&check->workload, &check->plan, check->rechecks,
-                         stopping_deadline(check->workload.options.time_limit), request->observer};
+    Dispatch dispatch = {&check->workload,
+                         &check->plan,
+                         check->rechecks,
+                         NULL,
+                         stopping_deadline(check->workload.options.time_limit),
+                         request->observer};
     result->writer = master_run(&dispatch, request->path, &check->header, error);
     if (!result->writer || !finish(check, result->writer, error))
         return false;

@@ -7,8 +7,7 @@
 #define GAMECENSUS_RUN_RECOMPUTE_H
 
 #include "run/run.h"
-
-#define CHECK_KIND "verify"
+#include "run/stored.h"
 
 typedef struct {
     const char *percent; /* a decimal number in (0, 100] */

@@ -94,6 +94,8 @@ static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resou
     uint64_t least = 0;
     if (!workload_kernel(workload, avoid, &kernel, error))
         return false;
+    resources->pooled &=
+        workload->scheme->pooled && workload->scheme->pooled(workload->setup, kernel);
     if (!workload->scheme->fits || workload_corner(workload, kernel, extent))
         return true;
     if (!workload->scheme->fits(workload->setup, kernel, resources->memory, &least, error))
@@ -108,14 +110,15 @@ bool resources_choose(const Workload *workload, Resources *resources, Error *err
     const RunOptions *options = &workload->options;
     resources->threads = options->threads ? options->threads : resources_cores();
     resources->memory = options->memory ? options->memory : default_memory();
-
-    size_t units_a_rank = (workload->unit_count + transport_size() - 1) / transport_size();
-    if (units_a_rank && units_a_rank < (size_t)resources->threads)
-        resources->threads = (int)units_a_rank;
+    resources->pooled = true;
 
     unsigned avoided = workload->rechecked ? workload->rechecked : 1;
     for (int64_t avoid = -1; avoided; avoid++, avoided >>= 1)
         if ((avoided & 1) && !fit_kernel(workload, avoid, resources, error))
             return false;
+
+    size_t units_a_rank = (workload->unit_count + transport_size() - 1) / transport_size();
+    if (!resources->pooled && units_a_rank && units_a_rank < (size_t)resources->threads)
+        resources->threads = (int)units_a_rank;
     return true;
 }

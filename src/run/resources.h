@@ -7,10 +7,12 @@
 typedef struct {
     int threads;
     uint64_t memory; /* of the rank */
+    bool pooled;     /* all of both go to one unit at a time */
 } Resources;
 
 /* Follows the `threads` and `memory` keys, or else this rank's share of its node. There are fewer
- * threads, each with more memory, where units are few or the kind needs that much. Fails with
+ * threads, each with more memory, where units that take one thread are few, or the scheme needs
+ * that much. Units are pooled only if every kernel that the rank may need pools them. Fails with
  * STATUS_USAGE if the kernel is absent or the job does not fit. */
 bool resources_choose(const Workload *workload, Resources *resources, Error *error);
 

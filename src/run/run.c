@@ -1,29 +1,9 @@
 #include "run/run.h"
 
-#include <unistd.h>
-
-#include "job/stored.h"
 #include "run/master.h"
+#include "run/planned_job.h"
 #include "run/resources.h"
 #include "run/stored.h"
-
-/* Opens the file if there is one, and holds the job against it. */
-static bool meet_file(Job *job, const char *path, StoredJob **stored, Error *error)
-{
-    if (!path || access(path, F_OK) != 0)
-        return true;
-    *stored = stored_open(path, READ_FILE, NULL, error);
-    if (!*stored)
-        return false;
-    Workload theirs;
-    bool ok = workload_from_file(*stored, &theirs, error);
-    if (ok && !job_resume(job, theirs.job, error))
-        ok =
-            error_set(error, STATUS_USAGE, "%s holds another job (%s); choose another file with -o",
-                      path, error->message);
-    workload_close(&theirs);
-    return ok;
-}
 
 static bool finish(const Workload *workload, ResultWriter *writer, Error *error)
 {
@@ -41,40 +21,61 @@ static bool finish(const Workload *workload, ResultWriter *writer, Error *error)
     return false;
 }
 
-static bool compute(const Job *job, const char *path, const Observer *observer, Result *result,
+/* A new shard of an unfinished job begins with the units that the job has finished. */
+static const StoredJob *head_start(const PlannedJob *planned)
+{
+    bool has = planned->origin == PLAN_OF_SOURCE && planned->stored->state == STATE_PARTIAL;
+    return has ? planned->stored : NULL;
+}
+
+static unsigned unread_tables(const Workload *workload, const Observer *observer)
+{
+    unsigned unread = 0;
+    for (size_t t = 0; observer->reads && t < workload->table_count; t++)
+        if (!observer->reads(workload->job, workload->tables[t].name))
+            unread |= 1U << t;
+    return unread;
+}
+
+static bool compute(PlannedJob *planned, const char *path, const Observer *observer, Result *result,
                     Error *error)
 {
-    Workload workload;
-    Resources resources;
-    Header fresh = {0};
-    const StoredJob *old = result->opened;
-    const Header *header = old ? &old->header : &fresh;
+    Workload *workload = &planned->workload;
     Dispatch dispatch = {
-        .workload = &workload,
-        .plan = &header->plan,
-        .deadline = stopping_deadline(job_run_options(job).time_limit),
+        .workload = workload,
+        .plan = &planned->header.plan,
+        .deadline = stopping_deadline(workload->options.time_limit),
         .observer = observer,
+        .head_start = head_start(planned),
     };
+    workload->unread = path ? 0 : unread_tables(workload, observer);
     /* A job that cannot fit is refused before the time is spent to plan it. */
-    bool ok = workload_open(&workload, job, old ? header : NULL, error) &&
-              resources_choose(&workload, &resources, error) &&
-              (old || header_plan(&workload, &fresh, error)) &&
-              (result->writer = master_run(&dispatch, path, header, error)) &&
-              finish(&workload, result->writer, error);
-    header_plan_free(&fresh);
-    workload_close(&workload);
-    return ok;
+    Resources resources;
+    if (!resources_choose(workload, &resources, error))
+        return false;
+    stopping_catch_interrupts(true);
+    return planned_cut(planned, path, &dispatch.deadline, observer, error) &&
+           (result->writer = master_run(&dispatch, path, &planned->header, error)) &&
+           finish(workload, result->writer, error);
+}
+
+static bool is_finished(const PlannedJob *planned)
+{
+    return planned->origin == PLAN_OF_FILE && planned->stored->state != STATE_PARTIAL;
 }
 
 bool run_job(Job *job, const char *path, const Observer *observer, Result *result, Error *error)
 {
-    bool ok = meet_file(job, path, &result->opened, error);
-    if (ok && result->opened && result->opened->state != STATE_PARTIAL) {
-        writer_tidy(result->opened);
-        result->stored = result->opened;
-    } else if (ok && (ok = compute(job, path, observer, result, error))) {
+    PlannedJob planned;
+    bool ok = planned_find(&planned, job, path, job_text(job, "shard"), observer->notice, error);
+    if (ok && is_finished(&planned)) {
+        writer_tidy(planned.stored);
+        result->stored = result->opened = planned.stored;
+        planned.stored = NULL;
+    } else if (ok && (ok = compute(&planned, path, observer, result, error))) {
         result->stored = writer_stored(result->writer);
     }
+    planned_close(&planned);
     return ok;
 }
 
@@ -96,29 +97,25 @@ static bool fits_memory_key(const Workload *workload, Error *error)
                                   workload->options.memory, &least, error);
 }
 
-static bool create(Workload *workload, const char *path, bool dry, Notice *notice, Error *error)
+static bool create(const PlannedJob *planned, const char *path, Notice *notice, Error *error)
 {
-    Header header;
-    ResultWriter *writer = NULL;
-    bool ok = header_plan(workload, &header, error) &&
-              (dry || (writer = writer_open(path, &header, NULL, notice, error)));
+    ResultWriter *writer = writer_open(path, &planned->header, NULL, notice, error);
+    bool ok =
+        writer && (!head_start(planned) || writer_take_units(writer, head_start(planned), error));
     writer_close(writer);
-    header_plan_free(&header);
     return ok;
 }
 
 bool run_create(Job *job, const char *path, bool dry, Notice *notice, State *state, Error *error)
 {
-    StoredJob *stored = NULL;
-    Workload workload = {0};
-    bool ok = meet_file(job, path, &stored, error) &&
-              workload_open(&workload, job, stored ? &stored->header : NULL, error);
-    *state = stored ? stored->state : STATE_PARTIAL;
+    PlannedJob planned;
+    bool ok = planned_find(&planned, job, path, job_text(job, "shard"), notice, error);
+    *state = ok && is_finished(&planned) ? planned.stored->state : STATE_PARTIAL;
     if (ok && *state == STATE_PARTIAL)
-        ok = fits_memory_key(&workload, error) &&
-             (stored || create(&workload, path, dry, notice, error));
-    workload_close(&workload);
-    stored_close(stored);
+        ok = fits_memory_key(&planned.workload, error) &&
+             planned_cut(&planned, path, NULL, NULL, error) &&
+             (dry || planned.origin == PLAN_OF_FILE || create(&planned, path, notice, error));
+    planned_close(&planned);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-/* Running a job from start to result. Only the master of a team calls these. */
+/* Running a job from start to result. Only the master calls these. */
 #ifndef GAMECENSUS_RUN_RUN_H
 #define GAMECENSUS_RUN_RUN_H
 
@@ -16,7 +16,7 @@ typedef struct {
 /* Starts or resumes a prepared job in the file `path`, or with no file where that is NULL. Computes
  * nothing if the file is finished. An existing file lends the job its adopted, output and sequence
  * keys, and another job's file is refused with STATUS_USAGE. STATUS_STOPPED follows a checkpoint.
- * A team can run one job. */
+ * A shard of a job that was read from a file takes that file's plan. A launch can run one job. */
 bool run_job(Job *job, const char *path, const Observer *observer, Result *result, Error *error);
 void result_close(Result *result);
 

@@ -6,10 +6,10 @@
 
 #include "base/alloc.h"
 
-/* Short units are queued on a rank, this many seconds' worth a thread, so that no thread waits for
+/* Short units are queued on a rank, this many seconds' worth, so that no thread waits for
  * the master between two of them. */
 static const double LOOKAHEAD = 0.4;
-enum { MOST_QUEUED = 256 }; /* a thread */
+enum { MOST_QUEUED = 256 }; /* for each unit that runs */
 
 /* A unit is overdue after so many times its expected time, and never sooner than so many seconds.
  */
@@ -17,14 +17,15 @@ static const double OVERDUE_FACTOR = 3, OVERDUE_LEAST = 2;
 static const double OVERDUE_SCAN = 0.1; /* seconds between searches for such units */
 
 typedef struct {
-    size_t threads, answered;
+    size_t slots, answered; /* the units that it computes at once, and has answered for */
+    double unit_threads;
     Copy *copies; /* oldest first */
     size_t copy_count;
     double cost; /* of the copies */
 } Rank;
 
 typedef struct {
-    double due;
+    double due, done;
     bool finished, copied;
 } UnitState;
 
@@ -34,7 +35,7 @@ struct Schedule {
     size_t *queue, queue_length, handed, unfinished;
     Rank *ranks;
     int rank_count;
-    double finished_cost, finished_seconds;
+    double finished_cost, finished_seconds, under_way;
     size_t *overdue, overdue_count;
     double next_scan;
 };
@@ -73,14 +74,17 @@ void schedule_free(Schedule *schedule)
     free(schedule);
 }
 
-void schedule_enlist(Schedule *schedule, int rank, int threads)
+void schedule_enlist(Schedule *schedule, int rank, int units, int unit_threads)
 {
-    schedule->ranks[rank].threads = threads;
+    schedule->ranks[rank].slots = units;
+    schedule->ranks[rank].unit_threads = unit_threads;
 }
 
-/* Scales an estimate by how the finished units compared with theirs. */
-static double expected_seconds(const Schedule *schedule, double cost)
+/* The time on the clock that a rank should take. Scales an estimate by how the finished units
+ * compared with theirs. */
+static double expected_seconds(const Schedule *schedule, const Rank *rank, double cost)
 {
+    cost /= rank->unit_threads;
     if (schedule->finished_cost == 0)
         return cost;
     return cost * schedule->finished_seconds / schedule->finished_cost;
@@ -90,13 +94,13 @@ static double expected_seconds(const Schedule *schedule, double cost)
  * end, so that no rank sits on units that another could start. */
 static bool has_room(const Schedule *schedule, const Rank *rank)
 {
-    if (rank->copy_count < rank->threads)
+    if (rank->copy_count < rank->slots)
         return true;
-    size_t queued = rank->copy_count - rank->threads;
+    size_t queued = rank->copy_count - rank->slots;
     size_t waiting = schedule->queue_length - schedule->handed;
-    return queued < rank->answered && queued < MOST_QUEUED * rank->threads &&
+    return queued < rank->answered && queued < MOST_QUEUED * rank->slots &&
            queued < waiting / (2 * (size_t)schedule->rank_count) &&
-           expected_seconds(schedule, rank->cost) < LOOKAHEAD * (double)rank->threads;
+           expected_seconds(schedule, rank, rank->cost) < LOOKAHEAD * (double)rank->slots;
 }
 
 static bool is_overdue(const Schedule *schedule, size_t unit, double now)
@@ -144,7 +148,7 @@ bool schedule_next(Schedule *schedule, int rank, double now, size_t *unit)
         return false;
     double cost = schedule->units[*unit].cost;
     schedule->states[*unit].due =
-        now + fmax(OVERDUE_LEAST, OVERDUE_FACTOR * expected_seconds(schedule, cost));
+        now + fmax(OVERDUE_LEAST, OVERDUE_FACTOR * expected_seconds(schedule, taker, cost));
     taker->copies = alloc_resize(taker->copies, taker->copy_count + 1, sizeof *taker->copies);
     taker->copies[taker->copy_count++] = (Copy){.unit = *unit};
     taker->cost += cost;
@@ -175,8 +179,24 @@ void schedule_release(Schedule *schedule, int rank, size_t unit)
     holder->answered++;
 }
 
+void schedule_advance(Schedule *schedule, size_t unit, double done)
+{
+    UnitState *state = &schedule->states[unit];
+    if (state->finished || done <= state->done)
+        return;
+    done = fmin(done, 1);
+    schedule->under_way += (done - state->done) * schedule->units[unit].cost;
+    state->done = done;
+}
+
+double schedule_under_way(const Schedule *schedule)
+{
+    return fmax(0, schedule->under_way);
+}
+
 bool schedule_finish(Schedule *schedule, size_t unit, double seconds)
 {
+    schedule->under_way -= schedule->states[unit].done * schedule->units[unit].cost;
     schedule->states[unit].finished = true;
     schedule->unfinished--;
     schedule->finished_cost += schedule->units[unit].cost;

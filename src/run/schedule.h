@@ -18,8 +18,8 @@ typedef struct {
 Schedule *schedule_new(const Plan *plan, const size_t *todo, size_t todo_count, int ranks);
 void schedule_free(Schedule *schedule);
 
-/* A rank gets no unit before this call. */
-void schedule_enlist(Schedule *schedule, int rank, int threads);
+/* A rank gets no unit before this call. It computes so many at once, with so many threads each. */
+void schedule_enlist(Schedule *schedule, int rank, int units, int unit_threads);
 
 /* Hands the rank a unit, if it should have one more at time `now`. */
 bool schedule_next(Schedule *schedule, int rank, double now, size_t *unit);
@@ -30,7 +30,12 @@ Copy *schedule_find(Schedule *schedule, int rank, size_t unit); /* NULL if it ho
 
 /* The rank has answered for its copy, in whatever way. */
 void schedule_release(Schedule *schedule, int rank, size_t unit);
-/* Records a unit's first result. Returns whether other copies of it were handed out. */
+/* Some copy of the unit has got that far, from 0 to 1. */
+void schedule_advance(Schedule *schedule, size_t unit, double done);
+/* The cost of the furthest that each unfinished unit has got. */
+double schedule_under_way(const Schedule *schedule);
+/* Records a unit's first result, which took so many core-seconds. Returns whether other copies of
+ * it were handed out. */
 bool schedule_finish(Schedule *schedule, size_t unit, double seconds);
 
 bool schedule_is_finished(const Schedule *schedule, size_t unit);

@@ -1,12 +1,8 @@
 #include "run/stored.h"
 
-#include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/alloc.h"
 #include "job/stored.h"
-#include "run/recompute.h"
 
 /* The plan's digest leaves out the keys that had their defaults, so it cannot tell if one of those
  * has been given another value since. */
@@ -58,48 +54,4 @@ bool workload_from_file(const StoredJob *stored, Workload *workload, Error *erro
                                           error_prefix(error, "%s", stored->path));
     job_free(job);
     return ok;
-}
-
-static void describe_keys(const Job *job, Header *header)
-{
-    Attribute *attributes = alloc_zeroed(job_key_count(job), sizeof *attributes);
-    Pairs identity = job_identity(job);
-    for (size_t i = 0; i < job_key_count(job); i++) {
-        const Key *key = job_key(job, i);
-        const char *text = job_text(job, key->name);
-        if (text && *text)
-            attributes[header->attribute_count++] = (Attribute){
-                .name = key->name,
-                .text = text,
-                .integer = key->type == KEY_INTEGER,
-                .identity = pairs_find(&identity, key->name),
-            };
-    }
-    pairs_free(&identity);
-    header->attributes = attributes;
-}
-
-bool header_plan(const Workload *workload, Header *header, Error *error)
-{
-    const RunOptions *options = &workload->options;
-    *header = (Header){
-        .kind = workload->kind->name,
-        .plan = {.format = &workload->scheme->format},
-        .counters = workload->counters,
-        .tables = workload->tables,
-        .table_count = workload->table_count,
-        .shard = {options->shard_index, options->shard_count},
-    };
-    describe_keys(workload->job, header);
-    if (!workload->scheme->plan(workload->setup, &(Planning){.wanted = options->units},
-                                &header->plan, error))
-        return false;
-    assert(plan_is_valid(&header->plan));
-    return true;
-}
-
-void header_plan_free(Header *header)
-{
-    free((Attribute *)header->attributes);
-    plan_free(&header->plan);
 }

@@ -1,24 +1,25 @@
 #include "run/thread_pool.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/clock.h"
+#include "run/threads.h"
 
 enum {
     PIECE_BYTES = 64 << 10, /* of rows in one message */
     OUTBOX_BYTES = 2 << 20,
-    STACK_BYTES = 16 << 20, /* the default follows `ulimit -s`, and is only 2M when that is off */
 };
+static const double PROGRESS_EVERY = 0.25; /* seconds */
 
 typedef struct {
     RowSink sink; /* first, so that the sink leads to its thread */
     ThreadPool *pool;
     pthread_t handle;
     StopFlag stop;
-    size_t unit;      /* the one it took last; written under the pool's mutex */
+    Fraction done;
+    size_t unit;      /* the one it took last; these two are written under the pool's mutex */
+    double reported;  /* of `done` */
     Message **pieces; /* for each table, the rows not yet sent, or NULL */
     Scratch scratch;
 } Thread;
@@ -27,7 +28,8 @@ struct ThreadPool {
     const Workload *workload;
     uint64_t thread_memory;
     Thread *threads;
-    int thread_count;
+    int thread_count, unit_threads;
+    double next_progress;
 
     pthread_mutex_t mutex; /* guards all below */
     pthread_cond_t posted, reported, collected;
@@ -86,9 +88,10 @@ static void compute(Thread *thread, const Message *order)
     Message *answer = message_new(MESSAGE_DONE, order->unit, NULL, counter_bytes);
     Task task = {
         .unit = &assignment->unit,
-        .threads = 1,
+        .threads = pool->unit_threads,
         .memory = pool->thread_memory,
         .stop = &thread->stop,
+        .done = &thread->done,
         .counters = (Count *)answer->body,
         .rows = &thread->sink,
     };
@@ -96,7 +99,7 @@ static void compute(Thread *thread, const Message *order)
     double start = clock_seconds();
     if (stop_poll(task.stop, &error) &&
         workload_compute(pool->workload, assignment->avoid, &thread->scratch, &task, &error)) {
-        answer->seconds = clock_seconds() - start;
+        answer->seconds = (clock_seconds() - start) * task.threads;
         answer->value = (int)task.kernel;
     } else {
         free(answer);
@@ -104,6 +107,7 @@ static void compute(Thread *thread, const Message *order)
     }
     for (size_t table = 0; table < pool->workload->table_count; table++)
         send_piece(thread, table);
+    fraction_set(&thread->done, 0);
     report(pool, answer);
 }
 
@@ -117,6 +121,7 @@ static Message *take_order(Thread *thread)
     Message *order = pool->ending ? NULL : message_pop(&pool->inbox);
     if (order) {
         thread->unit = order->unit;
+        thread->reported = 0;
         atomic_store(&thread->stop, order->type == MESSAGE_CANCEL);
     }
     pthread_mutex_unlock(&pool->mutex);
@@ -136,18 +141,14 @@ static void *thread_main(void *argument)
 
 static int start_threads(ThreadPool *pool, int count)
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     int failure = 0;
     while (pool->thread_count < count && !failure) {
         Thread *thread = &pool->threads[pool->thread_count];
         thread->sink.write = write_rows;
         thread->pool = pool;
-        failure = pthread_create(&thread->handle, &attributes, thread_main, thread);
+        failure = thread_start(&thread->handle, thread_main, thread);
         pool->thread_count += !failure;
     }
-    pthread_attr_destroy(&attributes);
     return failure;
 }
 
@@ -155,29 +156,25 @@ ThreadPool *thread_pool_start(const Workload *workload, const Resources *resourc
 {
     ThreadPool *pool = alloc_zeroed(1, sizeof *pool);
     pool->workload = workload;
-    pool->thread_memory = resources->memory / (uint64_t)resources->threads;
-    pool->threads = alloc_zeroed(resources->threads, sizeof *pool->threads);
+    pool->unit_threads = resources->pooled ? resources->threads : 1;
+    Capacity capacity = {resources->threads / pool->unit_threads, pool->unit_threads};
+    pool->thread_memory = resources->memory / (uint64_t)capacity.units;
+    pool->threads = alloc_zeroed(capacity.units, sizeof *pool->threads);
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->posted, NULL);
     pthread_cond_init(&pool->collected, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&pool->reported, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    condition_init(&pool->reported);
     STAILQ_INIT(&pool->inbox);
     STAILQ_INIT(&pool->outbox);
 
-    int failure = start_threads(pool, resources->threads);
+    int failure = start_threads(pool, capacity.units);
     if (failure) {
         thread_pool_end(pool);
         error_format(error, STATUS_FAILED, "cannot start %d threads: %s; lower 'threads'",
                      resources->threads, strerror(failure));
         return NULL;
     }
-    Message *ready = message_new(MESSAGE_READY, 0, NULL, 0);
-    ready->value = resources->threads;
-    report(pool, ready);
+    report(pool, message_new(MESSAGE_READY, 0, &capacity, sizeof capacity));
     return pool;
 }
 
@@ -205,14 +202,34 @@ void thread_pool_post(ThreadPool *pool, Message *message)
     pthread_cond_signal(&pool->posted);
 }
 
+/* Needs the mutex. */
+static void report_progress(ThreadPool *pool)
+{
+    if (clock_seconds() < pool->next_progress)
+        return;
+    pool->next_progress = clock_seconds() + PROGRESS_EVERY;
+    Message *message =
+        message_new(MESSAGE_PROGRESS, 0, NULL, (size_t)pool->thread_count * sizeof(UnitProgress));
+    UnitProgress *moved = (UnitProgress *)message->body;
+    size_t count = 0;
+    for (Thread *thread = pool->threads; thread < pool->threads + pool->thread_count; thread++) {
+        double done = fraction_get(&thread->done);
+        if (done > thread->reported)
+            moved[count++] = (UnitProgress){thread->unit, thread->reported = done};
+    }
+    message->size = count * sizeof *moved;
+    if (count)
+        STAILQ_INSERT_TAIL(&pool->outbox, message, next);
+    else
+        free(message);
+}
+
 void thread_pool_collect(ThreadPool *pool, double seconds, MessageQueue *reports)
 {
-    double end = clock_seconds() + seconds;
-    struct timespec until = {.tv_sec = (time_t)end};
-    until.tv_nsec = (long)(1e9 * (end - (double)until.tv_sec));
     pthread_mutex_lock(&pool->mutex);
     if (STAILQ_EMPTY(&pool->outbox) && seconds > 0)
-        pthread_cond_timedwait(&pool->reported, &pool->mutex, &until);
+        condition_wait(&pool->reported, &pool->mutex, seconds);
+    report_progress(pool);
     STAILQ_CONCAT(reports, &pool->outbox);
     pool->outbox_bytes = 0;
     pthread_mutex_unlock(&pool->mutex);

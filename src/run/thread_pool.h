@@ -1,4 +1,5 @@
-/* The threads of one rank that compute units. The rank's main thread posts them the master's
+/* The threads of one rank that compute units: one for each unit at a time, so only one where units
+ * are pooled and start threads of their own. The rank's main thread posts them the master's
  * messages and collects theirs, beginning with a MESSAGE_READY. A thread that writes rows faster
  * than they are collected is made to wait, so a pool holds a few megabytes of them at most. */
 #ifndef GAMECENSUS_RUN_THREAD_POOL_H

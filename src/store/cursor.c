@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "store/row_index.h"
+#include "store/stored_job.h"
 
 struct Cursor {
     RowStream stream; /* first, so that the stream leads to its cursor */

@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_STORE_HASH_H
 #define GAMECENSUS_STORE_HASH_H
 
-#include "store/stored_job.h"
+#include "store/contents.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are hashed as they lie");
 

@@ -14,7 +14,8 @@ typedef struct {
     Error *error;
     size_t count;
     const StoredJob *first;
-    const char **files; /* by shard index */
+    const char **files;     /* by shard index */
+    const StoredJob *whole; /* the unfinished file of the whole job, if it was named */
 } Survey;
 
 /* Takes the text. */
@@ -67,6 +68,27 @@ static void survey_shard(Survey *survey, const StoredJob *stored, const char *pa
     }
 }
 
+/* The whole job's file stands in for each shard whose units it has all finished. */
+static void survey_whole(Survey *survey)
+{
+    const StoredJob *whole = survey->whole, *first = survey->first;
+    if (strcmp(whole->plan_digest, first->plan_digest) != 0) {
+        char *reason = tell_apart(&whole->header, &first->header);
+        complain(survey, alloc_printf("%s holds another job than %s (%s)", whole->path, first->path,
+                                      reason));
+        free(reason);
+        return;
+    }
+    size_t count = (size_t)first->header.shard.count, units = whole->header.plan.unit_count;
+    for (size_t index = 0; index < count; index++) {
+        size_t unit = index;
+        while (unit < units && stored_done(whole, unit))
+            unit += count;
+        if (unit >= units && !survey->files[index])
+            survey->files[index] = whole->path;
+    }
+}
+
 /* Names the missing shards in runs, as "0..2, 7". */
 static void survey_missing(Survey *survey)
 {
@@ -92,16 +114,18 @@ static void survey_missing(Survey *survey)
 static StoredJob *survey_all(const char *const *shards, size_t shard_count, Error *error)
 {
     Survey survey = {.error = error};
-    StoredJob *first = NULL;
+    StoredJob *first = NULL, *whole = NULL;
     bool readable = true;
     for (size_t i = 0; readable && i < shard_count; i++) {
         Error problem;
-        StoredJob *stored = stored_open(shards[i], READ_FILE, NULL, &problem);
+        StoredJob *stored = stored_open(shards[i], READ_PARTS, NULL, &problem);
         if (!stored && problem.status != STATUS_USAGE) {
             *error = problem;
             readable = false;
         } else if (!stored) {
             complain(&survey, alloc_printf("%s", problem.message));
+        } else if (!stored->header.shard.count && stored->state == STATE_PARTIAL && !whole) {
+            survey.whole = whole = stored;
         } else if (!stored->header.shard.count) {
             complain(&survey, alloc_printf("%s is a whole job, not a shard", shards[i]));
         } else {
@@ -111,11 +135,16 @@ static StoredJob *survey_all(const char *const *shards, size_t shard_count, Erro
             }
             survey_shard(&survey, stored, shards[i]);
         }
-        if (stored != first)
+        if (stored != first && stored != whole)
             stored_close(stored);
     }
+    if (readable && first && whole)
+        survey_whole(&survey);
     if (readable && first)
         survey_missing(&survey);
+    else if (readable && whole)
+        complain(&survey, alloc_printf("%s is a whole job, and no shard is named", whole->path));
+    stored_close(whole);
     free(survey.files);
     if (readable && !survey.count)
         return first;
@@ -154,8 +183,9 @@ static bool copy_unit(ResultWriter *writer, const StoredJob *shard, size_t unit,
            error_prefix(error, "%s", shard->path);
 }
 
-static bool copy_shard(ResultWriter *writer, const StoredJob *shard, uint64_t *waiting,
-                       Error *error)
+/* With `optional`, it copies only the units that the writer wants and lacks, and that it can. */
+static bool copy_units(ResultWriter *writer, const StoredJob *shard, bool optional,
+                       uint64_t *waiting, Error *error)
 {
     const Header *header = &writer->stored->header;
     if (strcmp(shard->plan_digest, writer->stored->plan_digest) != 0)
@@ -168,18 +198,26 @@ static bool copy_shard(ResultWriter *writer, const StoredJob *shard, uint64_t *w
         attempts[i] = stored_add_attempt(writer->stored, &shard->attempts[i]);
     bool good = true;
     for (size_t unit = 0; good && unit < header->plan.unit_count; unit++) {
-        if (!stored_done(shard, unit))
+        bool wanted = shard_owns(header->shard, unit) && !stored_done(writer->stored, unit);
+        if (!stored_done(shard, unit) || (optional && !wanted))
             continue;
-        good = copy_unit(writer, shard, unit, attempts[shard->outcomes[unit].attempt], error);
+        good = copy_unit(writer, shard, unit, attempts[shard->outcomes[unit].attempt], error) ||
+               optional;
         for (size_t t = 0; t < header->table_count; t++)
             *waiting += stored_spans(shard, unit)[t].count * header->tables[t].row_size;
         if (good && *waiting > checkpoint_bytes) {
             *waiting = 0;
-            good = writer_checkpoint(writer, error) && writer_compact(writer, error);
+            good = writer_checkpoint(writer, error) && writer_compact(writer, NULL, error);
         }
     }
     free(attempts);
     return good;
+}
+
+bool writer_take_units(ResultWriter *writer, const StoredJob *other, Error *error)
+{
+    uint64_t waiting = 0;
+    return copy_units(writer, other, true, &waiting, error) && writer_checkpoint(writer, error);
 }
 
 ResultWriter *writer_merge(const char *path, const char *const *shards, size_t shard_count,
@@ -190,8 +228,8 @@ ResultWriter *writer_merge(const char *path, const char *const *shards, size_t s
     stored_close(first);
     uint64_t waiting = 0;
     for (size_t i = 0; writer && writer->stored->state == STATE_PARTIAL && i < shard_count; i++) {
-        StoredJob *shard = stored_open(shards[i], READ_FILE, notice, error);
-        if (!shard || !copy_shard(writer, shard, &waiting, error)) {
+        StoredJob *shard = stored_open(shards[i], READ_PARTS, notice, error);
+        if (!shard || !copy_units(writer, shard, false, &waiting, error)) {
             writer_close(writer);
             writer = NULL;
         }

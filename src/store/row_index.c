@@ -74,7 +74,7 @@ StoredJob *stored_new(const char *path, const Header *header)
     return stored;
 }
 
-void stored_close(StoredJob *stored)
+void stored_free(StoredJob *stored)
 {
     if (!stored)
         return;
@@ -195,7 +195,7 @@ void stored_drop_file(StoredJob *stored, OpenFile *file)
     open_file_close(file);
 }
 
-uint64_t stored_row_count(const StoredJob *stored, size_t table)
+uint64_t stored_count_rows(const StoredJob *stored, size_t table)
 {
     uint64_t count = 0;
     for (size_t unit = 0; unit <= stored_gather_unit(stored); unit++)

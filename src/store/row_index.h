@@ -1,6 +1,6 @@
 /* The inside of a StoredJob: entering units, and finding their rows again.
  *
- * A finished unit's rows lie in a draft or in an open file. The gather step's rows are kept like
+ * A finished unit's rows are pending, or lie in an open file. The gather step's rows are kept like
  * those of one more unit, numbered after the last. */
 #ifndef GAMECENSUS_STORE_ROW_INDEX_H
 #define GAMECENSUS_STORE_ROW_INDEX_H
@@ -24,6 +24,7 @@ typedef struct RowIndex {
 
 /* A partial stored job with no unit done, and its own copy of the header. */
 StoredJob *stored_new(const char *path, const Header *header);
+void stored_free(StoredJob *stored); /* accepts NULL */
 
 /* Returns its index, adding it unless its id is there. */
 int64_t stored_add_attempt(StoredJob *stored, const Attempt *attempt);
@@ -47,7 +48,9 @@ static inline Span *stored_spans(const StoredJob *stored, size_t unit)
     return stored->row_index->spans + unit * stored->header.table_count;
 }
 
-/* Takes a sealed draft as the place of a unit's rows. */
+uint64_t stored_count_rows(const StoredJob *stored, size_t table);
+
+/* Takes ended pending rows as the place of a unit's rows. */
 void stored_place_pending(StoredJob *stored, size_t unit, PendingRows *pending);
 
 /* Takes a file that holds the rows of its `units` in order, and makes it their place. */

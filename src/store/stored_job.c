@@ -3,15 +3,24 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "store/checkpoint/parts.h"
 #include "store/row_index.h"
 
-const char *state_name(State state)
+bool stored_is_hdf5(const char *path)
 {
-    static const char *const names[] = {
-        [STATE_PARTIAL] = "partial", [STATE_SHARD] = "shard", [STATE_COMPLETE] = "complete"};
-    return names[state];
+    return hdf_has_signature(path);
+}
+
+void stored_close(StoredJob *stored)
+{
+    stored_free(stored);
+}
+
+uint64_t stored_row_count(const StoredJob *stored, size_t table)
+{
+    return stored_count_rows(stored, table);
 }
 
 static bool read_state(OpenFile *file, State *state, Error *error)
@@ -75,7 +84,7 @@ static bool check_all_done(const StoredJob *stored, Error *error)
     return true;
 }
 
-/* Takes the source. */
+/* Takes the file. */
 static bool read_finished(StoredJob *stored, OpenFile *file, bool deep, Error *error)
 {
     Entries entries = {0};
@@ -132,4 +141,27 @@ StoredJob *stored_open(const char *path, ReadMode mode, Notice *notice, Error *e
     stored_close(stored);
     /* If the file was replaced, the job has just finished and taken its parts away. */
     return good ? read_file(path, deep, error) : NULL;
+}
+
+StoredJob *stored_open_lost(const char *path, Notice *notice)
+{
+    char *name = parts_plan_name(path);
+    Error error = {0};
+    StoredJob *stored =
+        parts_exist(path) && access(name, F_OK) == 0 ? read_file(name, false, &error) : NULL;
+    if (error.status && notice) {
+        error_format(&error, STATUS_OK, "%s cannot be read, so the job is planned afresh", name);
+        notice(error.message);
+    }
+    free(name);
+    return stored;
+}
+
+StoredJob *stored_match_parts(const char *path, const Header *planned)
+{
+    Arena arena = {0};
+    Header header = *planned;
+    StoredJob *stored = parts_read_tables(path, &header, &arena) ? stored_new(path, &header) : NULL;
+    arena_free(&arena);
+    return stored;
 }

@@ -8,48 +8,7 @@
 #ifndef GAMECENSUS_STORE_STORED_JOB_H
 #define GAMECENSUS_STORE_STORED_JOB_H
 
-#include "base/count.h"
-#include "store/header.h"
-
-typedef enum { STATE_PARTIAL, STATE_SHARD, STATE_COMPLETE } State;
-
-/* One start of the job. Texts end in a NUL; `slurm_job` is empty outside Slurm. */
-typedef struct {
-    char time[24]; /* as 2026-01-31T23:59:59Z; set by the store */
-    char version[32], commit[48], cpu[96];
-    int64_t ranks, threads; /* threads in each rank */
-    char slurm_job[32];
-    int64_t id; /* random; set by the store */
-} Attempt;
-
-extern const Table attempts_table; /* whose rows are Attempts */
-
-/* How a unit was computed. */
-typedef struct {
-    uint64_t checksum;      /* of its number, counters and rows */
-    uint64_t rows_checksum; /* of its rows alone */
-    double seconds;
-    int64_t attempt; /* an index into the attempts; -1 while the unit is not done */
-    int64_t rank;
-    char kernel[16];
-} Outcome;
-
-/* Read-only to callers. It owns all that it points to. */
-typedef struct {
-    char *path; /* NULL for the stored job of a run without a file */
-    State state;
-    Header header;
-    char plan_digest[DIGEST_TEXT_SIZE];
-    char digest[DIGEST_TEXT_SIZE]; /* empty unless a complete file was read */
-    size_t wanted_count;           /* units of this file's shard, or all */
-    size_t done_count;
-    Outcome *outcomes;     /* one for each unit of the plan */
-    Count *counters;       /* unit after unit, as a kind's gather takes them; 0 until done */
-    size_t counter_length; /* of one unit */
-    Attempt *attempts;     /* oldest first */
-    size_t attempt_count;
-    struct RowIndex *row_index; /* where the rows lie; the store's own */
-} StoredJob;
+#include "store/contents.h"
 
 /* How much stored_open reads. Each checks the structure, the plan's digest and the checksums of
  * the counters that it loads. */
@@ -61,9 +20,6 @@ typedef enum {
     READ_VERIFY,
 } ReadMode;
 
-/* Takes a warning for the user: one line with no newline. May be NULL wherever it is asked for. */
-typedef void Notice(const char *message);
-
 /* Whether the file begins as HDF5 files do; this tells a result from a job file. */
 bool stored_is_hdf5(const char *path);
 
@@ -71,13 +27,12 @@ bool stored_is_hdf5(const char *path);
 StoredJob *stored_open(const char *path, ReadMode mode, Notice *notice, Error *error);
 void stored_close(StoredJob *stored); /* accepts NULL */
 
-/* "partial", "shard" or "complete". */
-const char *state_name(State state);
-
-static inline bool stored_done(const StoredJob *stored, size_t unit)
-{
-    return stored->outcomes[unit].attempt >= 0;
-}
+/* For a job whose file is gone: the copy of its job and plan that lies among its parts, with no
+ * unit done. NULL if there is no part, or no sound copy. */
+StoredJob *stored_open_lost(const char *path, Notice *notice);
+/* For parts that were written before they had such a copy. If they are those of `planned`: that
+ * job and plan, with the tables as the parts have them. Otherwise NULL. */
+StoredJob *stored_match_parts(const char *path, const Header *planned);
 
 /* The rows of a table that the stored job holds. `table` indexes header.tables. */
 uint64_t stored_row_count(const StoredJob *stored, size_t table);

@@ -78,7 +78,7 @@ ResultWriter *writer_open(const char *path, const Header *header, const StopFlag
         writer->stored = stored_new(NULL, header);
     }
     writer->spool = spool_for(writer->stored);
-    writer->fresh = alloc_zeroed(writer->stored->wanted_count, sizeof *writer->fresh);
+    writer->accepted = alloc_zeroed(writer->stored->wanted_count, sizeof *writer->accepted);
     writer->attempt = -1;
     return writer;
 }
@@ -91,7 +91,7 @@ void writer_close(ResultWriter *writer)
     if (writer->spool)
         spool_free(writer->spool);
     lock_release(writer->lock);
-    free(writer->fresh);
+    free(writer->accepted);
     free(writer);
 }
 
@@ -114,8 +114,8 @@ bool writer_begin(ResultWriter *writer, const Attempt *attempt, Error *error)
     strftime(stamped.time, sizeof stamped.time, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
     stamped.id = disk_random();
     writer->attempt = stored_add_attempt(writer->stored, &stamped);
-    return !keeps_parts(writer) ||
-           (publish_part(writer->stored, NULL, 0, error) && writer_compact(writer, error));
+    return !keeps_parts(writer) || (parts_copy_plan(writer->stored, error) &&
+                                    publish_part(writer->stored, NULL, 0, NULL, error));
 }
 
 PendingRows *pending_rows_new(ResultWriter *writer)
@@ -123,7 +123,7 @@ PendingRows *pending_rows_new(ResultWriter *writer)
     return spool_pending_rows(writer->spool);
 }
 
-/* Seals the rows of a unit or of the gather step, which each have their own tables. */
+/* Ends the rows of a unit or of the gather step, which each have their own tables. */
 static bool end_rows(const Header *header, PendingRows *rows, bool from_units, uint64_t *checksum,
                      Error *error)
 {
@@ -156,7 +156,8 @@ bool writer_enter(ResultWriter *writer, size_t unit, Outcome outcome, const Coun
         return good;
     }
     stored_place_pending(stored, unit, rows);
-    writer->fresh[writer->fresh_count++] = unit;
+    writer->accepted[writer->accepted_count] = unit;
+    writer->accepted_count++; /* from here on a checkpoint may take it */
     return true;
 }
 
@@ -175,12 +176,13 @@ bool writer_accept(ResultWriter *writer, const Finished *finished, PendingRows *
 
 bool writer_checkpoint(ResultWriter *writer, Error *error)
 {
-    if (!keeps_parts(writer) || !writer->fresh_count)
+    size_t first = writer->saved_count, count = writer->accepted_count - first;
+    if (!keeps_parts(writer) || !count)
         return true;
     if (!lock_check(writer->lock, error) ||
-        !publish_part(writer->stored, writer->fresh, writer->fresh_count, error))
+        !publish_part(writer->stored, writer->accepted + first, count, NULL, error))
         return false;
-    writer->fresh_count = 0;
+    writer->saved_count += count;
     spool_retire(writer->spool);
     return true;
 }
@@ -211,7 +213,7 @@ static size_t choose_parts(RowIndex *row_index, size_t *unit_count)
     return chosen;
 }
 
-bool writer_compact(ResultWriter *writer, Error *error)
+bool writer_compact(ResultWriter *writer, const StopFlag *stop, Error *error)
 {
     RowIndex *row_index = writer->stored->row_index;
     size_t unit_count = 0, chosen = keeps_parts(writer) ? choose_parts(row_index, &unit_count) : 0;
@@ -222,7 +224,7 @@ bool writer_compact(ResultWriter *writer, Error *error)
         for (size_t k = 0; k < row_index->files[i]->unit_count; k++)
             units[filled++] = row_index->files[i]->units[k];
     bool good =
-        lock_check(writer->lock, error) && publish_part(writer->stored, units, filled, error);
+        lock_check(writer->lock, error) && publish_part(writer->stored, units, filled, stop, error);
     free(units);
     for (; good && chosen; chosen--) {
         unlink(row_index->files[0]->path);

@@ -1,18 +1,20 @@
-/* Writing: the one writer through which a job's finished units reach the disk.
+/* Writing: the one way by which a job's finished units reach the disk.
  *
  *     writer_open, writer_begin
- *     for each unit:   pending_rows_new, rows to pending_rows_sink, then writer_accept or
- * pending_rows_drop on a timer:      writer_checkpoint, writer_compact on a stop: writer_checkpoint
- *     when all done:   pending_rows_new, the gather step's rows to pending_rows_sink, writer_finish
+ *     for each unit:   pending_rows_new, rows to its sink, then writer_accept or pending_rows_drop
+ *     on a timer:      writer_checkpoint, writer_compact
+ *     on a stop:       writer_checkpoint
+ *     when all done:   pending_rows_new, the gather step's rows to its sink, writer_finish
  *     writer_close
  *
- * The pending_rows_ calls may come from any thread at any time, one thread to a draft. The others
- * belong to one thread. After any failure, and after a kill at any moment, the checkpoints stand.
- */
+ * One thread makes these calls, except that it may leave writer_checkpoint and writer_compact to a
+ * second, and meanwhile go on accepting units. After any failure, and after a kill at any moment,
+ * the checkpoints stand. */
 #ifndef GAMECENSUS_STORE_WRITER_H
 #define GAMECENSUS_STORE_WRITER_H
 
 #include "base/stop.h"
+#include "store/checkpoint/pending_rows.h"
 #include "store/stored_job.h"
 
 typedef struct ResultWriter ResultWriter;
@@ -32,12 +34,17 @@ ResultWriter *writer_open(const char *path, const Header *header, const StopFlag
                           Notice *notice, Error *error);
 
 /* Opens a writer on `path` that holds the units of all these shards, ready for writer_finish.
- * `path` may exist if it is the same job, unsharded. STATUS_USAGE names every missing, doubled,
- * unfinished or foreign shard, and nothing is written. */
+ * `path` may exist if it is the same job, unsharded. The unfinished file of the whole job may be
+ * among the shards, and then stands in for those whose units it has finished. STATUS_USAGE names
+ * every missing, doubled, unfinished or foreign shard, and nothing is written. */
 ResultWriter *writer_merge(const char *path, const char *const *shards, size_t shard_count,
                            Notice *notice, Error *error);
 
-/* Releases the lock, and writes nothing. Drop every draft first. Accepts NULL. */
+/* Enters and checkpoints those finished units of another file with the same plan that the writer
+ * wants and lacks. Any whose rows cannot be read are left to be computed. */
+bool writer_take_units(ResultWriter *writer, const StoredJob *other, Error *error);
+
+/* Releases the lock, and writes nothing. Drop all pending rows first. Accepts NULL. */
 void writer_close(ResultWriter *writer);
 
 /* What is done so far, checkpointed or not. The pointer holds until writer_close; the pointers
@@ -47,13 +54,8 @@ const StoredJob *writer_stored(const ResultWriter *writer);
 /* Records a start, durably. The units accepted from now on belong to it. */
 bool writer_begin(ResultWriter *writer, const Attempt *attempt, Error *error);
 
-/* The rows of one computation of one unit, or of the gather step, spooled to disk as they come.
- * Any number may be open, for the same unit too. */
-typedef struct PendingRows PendingRows;
-
+/* Any number may be open, for the same unit too. */
 PendingRows *pending_rows_new(ResultWriter *writer);
-RowSink *pending_rows_sink(PendingRows *pending);
-void pending_rows_drop(PendingRows *pending); /* accepts NULL */
 
 typedef struct {
     size_t unit;
@@ -63,7 +65,7 @@ typedef struct {
     const char *kernel;
 } Finished;
 
-/* Enters a finished unit. Takes the draft, on failure too; NULL stands for no rows. A unit that is
+/* Enters a finished unit. Takes the rows, on failure too; NULL stands for no rows. A unit that is
  * already done is ignored if its values are the same, and is STATUS_MISMATCH if not. */
 bool writer_accept(ResultWriter *writer, const Finished *finished, PendingRows *rows, Error *error);
 
@@ -72,8 +74,8 @@ bool writer_accept(ResultWriter *writer, const Finished *finished, PendingRows *
 bool writer_checkpoint(ResultWriter *writer, Error *error);
 
 /* Joins small parts, so that at most about log2(units) remain. Usually quick, but now and then it
- * rewrites everything, so leave it out when stopping. */
-bool writer_compact(ResultWriter *writer, Error *error);
+ * rewrites everything, unless `stop` (which may be NULL) rises first. */
+bool writer_compact(ResultWriter *writer, const StopFlag *stop, Error *error);
 
 /* Once done_count is wanted_count: replaces the file with the finished one, removes the parts and
  * releases the lock. `gathered` holds the tables that are not from_units, and is taken, on failure

@@ -3,15 +3,16 @@
 #define GAMECENSUS_STORE_WRITER_PRIVATE_H
 
 #include "store/checkpoint/lock.h"
-#include "store/checkpoint/pending_rows.h"
+#include "store/writer.h"
 
 struct ResultWriter {
     StoredJob *stored;
     Lock *lock; /* NULL without a file, and once finished */
     Spool *spool;
     int64_t attempt;
-    size_t *fresh; /* the units accepted since the last checkpoint */
-    size_t fresh_count;
+    size_t *accepted; /* the units, in the order in which they came */
+    atomic_size_t accepted_count;
+    size_t saved_count; /* of them, in checkpoints */
 };
 
 /* As writer_accept, for a unit of any attempt. Fills in the outcome's checksums. */

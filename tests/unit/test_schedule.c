@@ -18,7 +18,7 @@ static Schedule *schedule_of(const double *costs, size_t count, size_t repeats, 
     Schedule *schedule = schedule_new(&plan, todo, count * repeats, ranks);
     free(todo);
     for (int rank = 0; rank < ranks; rank++)
-        schedule_enlist(schedule, rank, 1);
+        schedule_enlist(schedule, rank, 1, 1);
     return schedule;
 }
 
@@ -76,7 +76,7 @@ static void each_overdue_period_adds_one_copy(void **state)
 {
     (void)state;
     Schedule *schedule = schedule_of((double[]){10}, 1, 1, 4);
-    schedule_enlist(schedule, 0, 2);
+    schedule_enlist(schedule, 0, 2, 1);
     assert_int_equal(next(schedule, 0, 0), 0);
     assert_int_equal(next(schedule, 1, 29), NO_UNIT);
     assert_int_equal(next(schedule, 0, 31), NO_UNIT); /* though it has an idle thread */
@@ -109,12 +109,43 @@ static void a_silent_rank_loses_its_whole_queue(void **state)
     schedule_free(schedule);
 }
 
+static void a_pooled_rank_takes_one_unit_and_is_expected_sooner(void **state)
+{
+    (void)state;
+    Schedule *schedule = schedule_of((double[]){1000, 500}, 2, 1, 3);
+    for (int rank = 0; rank < 3; rank++)
+        schedule_enlist(schedule, rank, 1, 100);
+    assert_int_equal(next(schedule, 0, 0), 0);
+    assert_int_equal(next(schedule, 0, 0), NO_UNIT);
+    assert_int_equal(next(schedule, 1, 0), 1);
+    assert_int_equal(next(schedule, 2, 14), NO_UNIT);
+    assert_int_equal(next(schedule, 2, 16), 1); /* three times 5 s have passed */
+    schedule_free(schedule);
+}
+
+static void work_under_way_counts_each_unit_once(void **state)
+{
+    (void)state;
+    Schedule *schedule = schedule_of((double[]){8, 4}, 2, 1, 1);
+    assert_int_equal(next(schedule, 0, 0), 0);
+    schedule_advance(schedule, 0, 0.5);
+    schedule_advance(schedule, 0, 0.25); /* a slower copy */
+    schedule_advance(schedule, 1, 0.25);
+    assert_true(schedule_under_way(schedule) == 5);
+    answer(schedule, 0, 0, 8);
+    schedule_advance(schedule, 0, 0.75);
+    assert_true(schedule_under_way(schedule) == 1);
+    schedule_free(schedule);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_units_go_largest_first_one_to_a_thread),
         cmocka_unit_test(short_units_queue_by_their_measured_time),
         cmocka_unit_test(each_overdue_period_adds_one_copy),
+        cmocka_unit_test(a_pooled_rank_takes_one_unit_and_is_expected_sooner),
+        cmocka_unit_test(work_under_way_counts_each_unit_once),
         cmocka_unit_test(a_silent_rank_loses_its_whole_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,8 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "run/estimate.h"
-#include "run/run.h"
+#include "run/recompute.h"
 #include "run/thread_pool.h"
 #include "toy_kind.h"
 
@@ -117,6 +118,73 @@ static void threads_give_way_to_memory(void **state)
     assert_int_equal(toy.memory, 48 << 20);
 }
 
+static void a_pooled_unit_has_the_whole_rank_and_counts_core_seconds(void **state)
+{
+    Error error;
+    Result result = {0};
+    toy.pooled = true;
+    toy.delay = 20000;
+    toy_set(*state, "count", "3");
+    toy_set(*state, "threads", "8");
+    toy_set(*state, "memory", "96M");
+    double start = clock_seconds();
+    assert_true(run_job(*state, "toy.h5", &silent, &result, &error));
+    assert_true(clock_seconds() - start >= 3 * 0.02); /* one at a time */
+    assert_true(toy.threads == 8 && toy.memory == 96 << 20);
+    assert_true(result.stored->outcomes[0].seconds >= 8 * 0.02);
+    assert_int_equal(result.stored->attempts[0].unit_threads, 8);
+
+    /* The other kernel is not pooled, so a check takes a thread for each unit. */
+    Result check = {0};
+    CheckRequest request = {.percent = "100", .observer = &silent};
+    assert_true(recompute_sample(*state, result.stored, &request, &check, &error));
+    assert_true(toy.threads == 1 && toy.memory == 32 << 20);
+    result_close(&check);
+    toy_set(*state, "kernel", "fast");
+    assert_true(recompute_sample(*state, result.stored, &request, &check, &error));
+    assert_true(toy.threads == 8 && toy.memory == 96 << 20);
+    result_close(&check);
+    result_close(&result);
+}
+
+static void note_under_way(void *context, const Progress *progress)
+{
+    if (!progress->planning && !progress->units_done)
+        *(double *)context = fmax(*(double *)context, progress->cost_under_way / progress->cost);
+}
+
+static void progress_moves_within_a_unit(void **state)
+{
+    Error error;
+    Result result = {0};
+    double seen = 0;
+    toy.delay = 600000;
+    toy_set(*state, "count", "1");
+    Observer observer = {.progress = note_under_way, .context = &seen};
+    assert_true(run_job(*state, NULL, &observer, &result, &error));
+    assert_true(seen == 0.5);
+    result_close(&result);
+}
+
+static bool reads_the_left(const Job *job, const char *table)
+{
+    (void)job;
+    return !strcmp(table, "left");
+}
+
+static void rows_that_nobody_reads_are_kept_only_in_a_file(void **state)
+{
+    Error error;
+    for (int with_file = 0; with_file < 2; with_file++) {
+        Result result = {0};
+        Observer observer = {.reads = reads_the_left};
+        assert_true(run_job(*state, with_file ? "toy.h5" : NULL, &observer, &result, &error));
+        assert_int_equal(stored_row_count(result.stored, TOY_LEFT), 200);
+        assert_int_equal(stored_row_count(result.stored, TOY_RIGHT), with_file ? 200 : 0);
+        result_close(&result);
+    }
+}
+
 static void refusals_write_nothing(void **state)
 {
     toy_set(*state, "kernel", "absent");
@@ -160,7 +228,7 @@ static void cancelled_units_are_answered_whether_running_or_waiting(void **state
     Workload workload;
     assert_true(workload_open(&workload, *state, NULL, &error));
     toy.endless = 7;
-    ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, 1 << 20}, &error);
+    ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, .memory = 1 << 20}, &error);
     for (int64_t unit = 7; unit <= 9; unit++) {
         Assignment assignment = {{.words = {unit}}, -1};
         thread_pool_post(pool, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
@@ -186,7 +254,7 @@ static void a_pool_that_is_not_heard_holds_back_its_rows(void **state)
     Workload workload;
     toy_set(*state, "rows", "1000000"); /* 32 MB */
     assert_true(workload_open(&workload, *state, NULL, &error));
-    ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, 1 << 20}, &error);
+    ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, .memory = 1 << 20}, &error);
     thread_pool_post(
         pool, message_new(MESSAGE_ASSIGN, 0, &(Assignment){.avoid = -1}, sizeof(Assignment)));
     usleep(200000);
@@ -206,7 +274,7 @@ static void an_estimate_times_a_sample_of_the_shard(void **state)
     Estimate estimate;
     toy_set(*state, "count", "1000");
     toy_set(*state, "shard", "1/4");
-    assert_true(estimate_job(*state, &estimate, &error));
+    assert_true(estimate_job(*state, NULL, &estimate, &error));
     assert_int_equal(estimate.units, 250);
     assert_in_range(estimate.timed_units, 1, 100);
     assert_string_equal(estimate.kernel, "fast");
@@ -219,7 +287,7 @@ static void an_estimate_waits_for_one_unit_that_outlasts_its_budget(void **state
     Estimate estimate;
     toy_set(*state, "count", "1");
     toy.delay = 4200000;
-    assert_true(estimate_job(*state, &estimate, &error));
+    assert_true(estimate_job(*state, NULL, &estimate, &error));
     assert_int_equal(estimate.timed_units, 1);
     assert_true(estimate.seconds < 2); /* a thread that sleeps uses no core */
 }
@@ -232,6 +300,9 @@ int main(void)
         TOY_TEST(a_failed_unit_leaves_the_others_saved),
         TOY_TEST(the_time_limit_drops_the_unit_in_hand),
         TOY_TEST(threads_give_way_to_memory),
+        TOY_TEST(a_pooled_unit_has_the_whole_rank_and_counts_core_seconds),
+        TOY_TEST(progress_moves_within_a_unit),
+        TOY_TEST(rows_that_nobody_reads_are_kept_only_in_a_file),
         TOY_TEST(refusals_write_nothing),
         TOY_TEST(creating_ignores_this_host_and_computes_nothing),
         TOY_TEST(cancelled_units_are_answered_whether_running_or_waiting),

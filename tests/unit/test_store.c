@@ -69,7 +69,7 @@ static void compute_interleaved(ResultWriter *writer)
         sample_write(winner, 1, part * length / 4, (part + 1) * length / 4);
         sample_write(other, 2, part * length / 2, (part + 1) * length / 2);
         sample_compute(writer, 3 + (size_t)part, 4 + (size_t)part);
-        assert_done(writer_checkpoint(writer, &error) && writer_compact(writer, &error));
+        assert_done(writer_checkpoint(writer, &error) && writer_compact(writer, NULL, &error));
     }
     assert_done(sample_accept(writer, 2, other));
     pending_rows_drop(loser);
@@ -153,8 +153,8 @@ static void two_writers_are_harmless(void **state)
     assert_refused(writer_checkpoint(old, &error), STATUS_FAILED, "taken over");
     assert_false(unlink("a.h5.lock")); /* so that neither notices the other */
     sample_compute(new, 5, 11);
-    assert_done(writer_checkpoint(new, &error) && writer_compact(new, &error));
-    assert_done(writer_checkpoint(old, &error) && writer_compact(old, &error));
+    assert_done(writer_checkpoint(new, &error) && writer_compact(new, NULL, &error));
+    assert_done(writer_checkpoint(old, &error) && writer_compact(old, NULL, &error));
     writer_close(old);
     writer_close(new);
     ResultWriter *last = sample_open("a.h5", &header);
@@ -215,7 +215,7 @@ static void parts_stay_few_and_cheap_over_100000_units(void **state)
         done = writer_stored(writer)->done_count;
         assert_done(writer_checkpoint(writer, &error));
         written += new_part_bytes(&seen);
-        assert_done(writer_compact(writer, &error));
+        assert_done(writer_compact(writer, NULL, &error));
         rewritten += new_part_bytes(&seen);
         assert_true(seen.count <= log2((double)done) + 2);
     }

@@ -21,9 +21,10 @@ static struct Toy {
     int64_t miscounted, miswritten;  /* units that the fast kernel gets wrong */
     int64_t wrong_row, gather_error; /* which row is miswritten; what the gather step adds */
     bool corner;                     /* for the slow kernel */
+    bool pooled;                     /* for the fast one */
     uint64_t least_memory;
     useconds_t delay; /* of each unit */
-    atomic_int computed, scratches;
+    atomic_int computed, scratches, threads;
     _Atomic uint64_t memory; /* that the last unit was given */
 } toy;
 
@@ -74,6 +75,7 @@ static bool toy_compute(const Task *task, Error *error)
         *task->scratch = alloc_zeroed(1, 1);
         toy.scratches++;
     }
+    toy.threads = task->threads;
     toy.memory = task->memory;
     bool fast = task->kernel == TOY_FAST;
     for (int64_t i = 0; i < (task->corner ? TOY_CORNER_ROWS : rows); i++) {
@@ -83,6 +85,7 @@ static bool toy_compute(const Task *task, Error *error)
             !task->rows->write(task->rows, TOY_RIGHT, &row, 1, error))
             return false;
     }
+    fraction_set(task->done, 0.5);
     if (toy.delay)
         usleep(toy.delay);
     for (; unit == toy.endless; usleep(1000))
@@ -124,6 +127,12 @@ static bool toy_in_corner(const Setup *setup, size_t kernel, size_t table, const
     return ((const ToyRow *)row)->value < TOY_CORNER_ROWS;
 }
 
+static bool toy_pooled(const Setup *setup, size_t kernel)
+{
+    (void)setup;
+    return toy.pooled && kernel == TOY_FAST;
+}
+
 static bool toy_never(void)
 {
     return false;
@@ -150,6 +159,7 @@ static const Scheme toy_scheme = {
     .counters = toy_counters,
     .plan = toy_plan,
     .fits = toy_fits,
+    .pooled = toy_pooled,
     .compute = toy_compute,
     .free_scratch = toy_free_scratch,
     .gather = toy_gather,
@@ -157,7 +167,7 @@ static const Scheme toy_scheme = {
     .in_corner = toy_in_corner,
 };
 
-static const Kind toy_kind = {
+static Kind toy_kind = {
     .name = "toy",
     .keys = toy_keys,
     .key_count = LENGTH_OF(toy_keys),

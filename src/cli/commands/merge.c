@@ -24,8 +24,9 @@ const Command merge_command = {
     .name = "merge",
     .usage = "SHARD.h5... -o FILE.h5",
     .help = "join the shards of a job into its result",
-    .details = "Every shard must be finished and named once, in any order. They are left as they "
-               "are.",
+    .details =
+        "Every shard must be finished and named once, in any order. They are left as they "
+        "are.\nThe unfinished file of the whole job may be named too, or be the one to write.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .output = "the result to write; if it exists, it must be the same job",

@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "cli/load.h"
 #include "cli/output/output.h"
+#include "cli/progress.h"
 #include "run/estimate.h"
 
 typedef char Quantity[QUANTITY_TEXT_SIZE];
@@ -15,17 +16,31 @@ typedef struct {
     Quantity core_hours, longest_unit, memory, file_size, kernel;
     int64_t threads;
     Quantity time;
-    int64_t timed_units;
+    int64_t timed_units, units_left;
+    Quantity core_hours_left;
 } PlanRow;
 
 static const Column columns[] = {
-    COLUMN_OF(PlanRow, units, COLUMN_INTEGER),       COLUMN_OF(PlanRow, core_hours, COLUMN_TEXT),
-    COLUMN_OF(PlanRow, longest_unit, COLUMN_TEXT),   COLUMN_OF(PlanRow, memory, COLUMN_TEXT),
-    COLUMN_OF(PlanRow, file_size, COLUMN_TEXT),      COLUMN_OF(PlanRow, kernel, COLUMN_TEXT),
-    COLUMN_OF(PlanRow, threads, COLUMN_INTEGER),     COLUMN_OF(PlanRow, time, COLUMN_TEXT),
+    COLUMN_OF(PlanRow, units, COLUMN_INTEGER),
+    COLUMN_OF(PlanRow, core_hours, COLUMN_TEXT),
+    COLUMN_OF(PlanRow, longest_unit, COLUMN_TEXT),
+    COLUMN_OF(PlanRow, memory, COLUMN_TEXT),
+    COLUMN_OF(PlanRow, file_size, COLUMN_TEXT),
+    COLUMN_OF(PlanRow, kernel, COLUMN_TEXT),
+    COLUMN_OF(PlanRow, threads, COLUMN_INTEGER),
+    COLUMN_OF(PlanRow, time, COLUMN_TEXT),
     COLUMN_OF(PlanRow, timed_units, COLUMN_INTEGER),
+    COLUMN_OF(PlanRow, units_left, COLUMN_INTEGER),
+    COLUMN_OF(PlanRow, core_hours_left, COLUMN_TEXT),
 };
 static const Table table = {"plan", columns, LENGTH_OF(columns), .row_size = sizeof(PlanRow)};
+
+static void format_hours(double seconds, Quantity text)
+{
+    double hours = seconds / 3600;
+    int decimals = hours > 0 ? (int)fmin(9, fmax(0, 2 - floor(log10(hours)))) : 0; /* 3 figures */
+    snprintf(text, sizeof(Quantity), "%.*f", decimals, hours);
+}
 
 static PlanRow describe(const Estimate *estimate)
 {
@@ -34,10 +49,10 @@ static PlanRow describe(const Estimate *estimate)
         .units = (int64_t)estimate->units,
         .threads = threads,
         .timed_units = (int64_t)estimate->timed_units,
+        .units_left = (int64_t)estimate->units_left,
     };
-    double hours = estimate->seconds / 3600;
-    int decimals = (int)fmin(9, fmax(0, 2 - floor(log10(hours)))); /* for three figures */
-    snprintf(row.core_hours, sizeof row.core_hours, "%.*f", decimals, hours);
+    format_hours(estimate->seconds, row.core_hours);
+    format_hours(estimate->seconds_left, row.core_hours_left);
     snprintf(row.kernel, sizeof row.kernel, "%s", estimate->kernel);
     format_duration(estimate->longest_seconds, row.longest_unit);
     format_duration(fmax(estimate->seconds / threads, estimate->longest_seconds), row.time);
@@ -67,7 +82,9 @@ static bool plan(const Arguments *arguments, Error *error)
     if (!job)
         return false;
     Estimate estimate;
-    bool ok = estimate_job(job, &estimate, error);
+    Meter meter;
+    Observer observer = progress_observer(&meter, job);
+    bool ok = estimate_job(job, &observer, &estimate, error);
     job_free(job);
     if (!ok)
         return false;
@@ -82,7 +99,8 @@ const Command plan_command = {
     .usage = "JOB [KEYS]",
     .help = "estimate a job's units, core-hours, memory and file size",
     .details = "Times a few units on this CPU, for some seconds, and writes nothing.\n"
-               "The memory and the time are for one rank with the threads shown.",
+               "The memory and the time are for one rank with the threads shown.\n"
+               "For a result or checkpoint it describes the stored plan, and what is left of it.",
     .min_operands = 1,
     .max_operands = 1,
     .takes = TAKES_ALL,

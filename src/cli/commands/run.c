@@ -2,9 +2,11 @@
 #include "cli/commands/run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/load.h"
 #include "cli/output/output.h"
+#include "cli/output/view.h"
 #include "cli/progress.h"
 #include "run/run.h"
 
@@ -18,12 +20,27 @@ static bool print(const Job *job, const StoredJob *stored, Error *error)
     return true;
 }
 
+/* Whether printing the job from a new file may read the table. */
+static bool print_reads(const Job *job, const char *table)
+{
+    const Scheme *scheme = kind_new_scheme(job_kind(job), job_setup(job));
+    View view;
+    Error unused;
+    bool reads = !view_make(job, scheme->tables, scheme->table_count, &view, &unused) ||
+                 kind_derived_table(job_kind(job), view.table->name) ||
+                 !strcmp(table, view.table->name) ||
+                 (view.summary && !strcmp(table, view.summary->name));
+    view_free(&view);
+    return reads;
+}
+
 bool run_and_print(Job *job, const char *output, Error *error)
 {
     if (!output && job_text(job, "shard"))
         return error_set(error, STATUS_USAGE, "a shard has no result to print; save it with -o");
     Meter meter;
     Observer observer = progress_observer(&meter, job);
+    observer.reads = print_reads;
     Result result = {0};
     bool ok = run_job(job, output, &observer, &result, error) && print(job, result.stored, error);
     result_close(&result);

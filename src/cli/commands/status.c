@@ -71,7 +71,8 @@ static void describe_work(const StoredJob *stored, StatusRow *row)
     } else if (stored->done_count) {
         const Attempt *last = &stored->attempts[stored->attempt_count - 1];
         double cores = fmax(1, (double)last->ranks * (double)last->threads);
-        format_duration(fmax(work.left / cores, work.largest_left) * work.seconds / work.done,
+        double longest = work.largest_left / fmax(1, (double)last->unit_threads);
+        format_duration(fmax(work.left / cores, longest) * work.seconds / work.done,
                         row->time_left);
     } else {
         snprintf(row->time_left, sizeof row->time_left, "unknown");

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -75,6 +76,22 @@ bool disk_list(const char *folder, const char *prefix, const char *suffix, Arena
     }
     free(entries);
     return true;
+}
+
+bool disk_copy(const char *from, const char *to, Error *error)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return disk_fail(error, "read", from);
+    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    ssize_t copied = target < 0 ? -1 : 1;
+    while (copied > 0)
+        copied = sendfile(target, source, NULL, INT32_MAX);
+    bool good = !copied || disk_fail(error, "write a copy of", from);
+    if (target >= 0 && close(target) && good)
+        good = disk_fail(error, "write a copy of", from);
+    close(source);
+    return good;
 }
 
 static bool sync_name(const char *name, int flags, Error *error)

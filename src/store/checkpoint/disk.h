@@ -23,6 +23,9 @@ void disk_remove_temporaries(const char *path);
 bool disk_list(const char *folder, const char *prefix, const char *suffix, Arena *paths,
                Error *error);
 
+/* Makes a new file with the bytes of another. */
+bool disk_copy(const char *from, const char *to, Error *error);
+
 /* Syncs the folder that holds `name`. */
 bool disk_sync_folder(const char *name, Error *error);
 

@@ -4,7 +4,7 @@
 #define GAMECENSUS_STORE_CHECKPOINT_LOCK_H
 
 #include "base/stop.h"
-#include "store/stored_job.h"
+#include "store/contents.h"
 
 enum { LOCK_SILENCE_SECONDS = 30 };
 

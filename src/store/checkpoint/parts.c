@@ -37,8 +37,9 @@ static bool within_shard(const Entries *entries, Shard shard)
 static bool refuse_foreign(const Loading *loading, const char *path, Error *error)
 {
     return error_set(error, STATUS_USAGE,
-                     "%s is a checkpoint of another job; if that job is no longer wanted, remove "
-                     "the folder %s, and otherwise choose another file with -o",
+                     "%s is a checkpoint of another job, or of this one cut into other units; if "
+                     "it is no longer wanted, remove the folder %s, and otherwise choose another "
+                     "file with -o",
                      path, loading->folder);
 }
 
@@ -135,14 +136,75 @@ bool parts_load(StoredJob *stored, PartsMode mode, Notice *notice, Error *error)
     return good;
 }
 
+static bool make_folder(const char *path, Error *error)
+{
+    char *folder = disk_beside(path, FOLDER_SUFFIX);
+    bool made = !mkdir(folder, 0777) ? disk_sync_folder(folder, error)
+                                     : errno == EEXIST || disk_fail(error, "create", folder);
+    free(folder);
+    return made;
+}
+
 char *parts_new_name(const StoredJob *stored, Error *error)
 {
-    char *folder = disk_beside(stored->path, FOLDER_SUFFIX), *name = NULL;
-    if (!mkdir(folder, 0777) ? disk_sync_folder(folder, error)
-                             : errno == EEXIST || disk_fail(error, "create", folder))
-        name = alloc_printf("%s/%016" PRIx64 ".h5", folder, (uint64_t)disk_random());
+    char name[64];
+    snprintf(name, sizeof name, FOLDER_SUFFIX "/%016" PRIx64 ".h5", (uint64_t)disk_random());
+    return make_folder(stored->path, error) ? disk_beside(stored->path, name) : NULL;
+}
+
+static Arena list_parts(const char *path)
+{
+    char *folder = disk_beside(path, FOLDER_SUFFIX);
+    Arena paths = {0};
+    Error ignored;
+    disk_list(folder, "", ".h5", &paths, &ignored);
     free(folder);
-    return name;
+    return paths;
+}
+
+bool parts_exist(const char *path)
+{
+    Arena paths = list_parts(path);
+    bool exist = paths.count;
+    arena_free(&paths);
+    return exist;
+}
+
+char *parts_plan_name(const char *path)
+{
+    return disk_beside(path, FOLDER_SUFFIX "/plan");
+}
+
+bool parts_copy_plan(const StoredJob *stored, Error *error)
+{
+    char *temporary = disk_temporary(stored->path), *name = parts_plan_name(stored->path);
+    bool good = make_folder(stored->path, error) && disk_copy(stored->path, temporary, error) &&
+                disk_publish(temporary, name, true, error);
+    unlink(temporary);
+    free(temporary);
+    free(name);
+    return good;
+}
+
+bool parts_read_tables(const char *path, Header *header, Arena *arena)
+{
+    Arena paths = list_parts(path);
+    char digest[DIGEST_TEXT_SIZE] = "";
+    if (paths.count)
+        hash_plan(header, digest);
+    bool found = false;
+    for (size_t i = 0; !found && i < paths.count; i++) {
+        Fault fault;
+        Error ignored;
+        OpenFile *part = open_file_new(paths.blocks[i], &fault, &ignored);
+        if (part && !strcmp(part->plan_digest, digest)) {
+            layout_read_tables(&part->hdf, false, header, arena);
+            found = !part->hdf.failed;
+        }
+        open_file_close(part);
+    }
+    arena_free(&paths);
+    return found;
 }
 
 static bool is_disposable(const StoredJob *stored, const char *path)
@@ -166,6 +228,7 @@ void parts_remove(const StoredJob *stored)
     for (size_t i = 0; i < paths.count; i++)
         if (i < damaged_count || is_disposable(stored, paths.blocks[i]))
             unlink(paths.blocks[i]);
+    unlink(arena_keep(&paths, parts_plan_name(stored->path)));
     rmdir(folder);
     arena_free(&paths);
     free(folder);

@@ -2,7 +2,8 @@
 #ifndef GAMECENSUS_STORE_CHECKPOINT_PARTS_H
 #define GAMECENSUS_STORE_CHECKPOINT_PARTS_H
 
-#include "store/stored_job.h"
+#include "store/arena.h"
+#include "store/contents.h"
 
 /* What to do about damage. */
 typedef enum {
@@ -16,6 +17,17 @@ bool parts_load(StoredJob *stored, PartsMode mode, Notice *notice, Error *error)
 
 /* Makes the folder if need be, and returns a new part's path, to be freed. NULL on failure. */
 char *parts_new_name(const StoredJob *stored, Error *error);
+
+/* Whether the result file `path` has any part. */
+bool parts_exist(const char *path);
+
+/* The name, to be freed, of the copy of the partial file that lets its parts outlive it. */
+char *parts_plan_name(const char *path);
+/* Writes that copy, durably. */
+bool parts_copy_plan(const StoredJob *stored, Error *error);
+
+/* Gives a header the tables of a part that has its plan, if there is one. The arena owns them. */
+bool parts_read_tables(const char *path, Header *header, Arena *arena);
 
 /* Removes the folder of a finished stored job as far as it can, and spares what is not the stored
  * job's. */

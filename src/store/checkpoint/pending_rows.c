@@ -14,7 +14,7 @@ enum { PIECE_BYTES = 1 << 16 };
 typedef struct {
     int descriptor;
     off_t end;
-    size_t users; /* its drafts, and the spool until it is retired */
+    size_t users; /* the PendingRows in it, and the spool until it is retired */
 } SpoolFile;
 
 struct Spool {
@@ -25,7 +25,7 @@ struct Spool {
     char *piece; /* the one last read */
 };
 
-/* A draft's rows of one table, in pieces that are all full but the last. */
+/* The rows of one table, in pieces that are all full but the last. */
 typedef struct {
     uint64_t row_count;
     off_t *offsets;
@@ -37,7 +37,7 @@ struct PendingRows {
     RowSink sink;
     Spool *spool;
     SpoolFile *file;
-    RowsChecksum *checksum; /* NULL once sealed */
+    RowsChecksum *checksum; /* NULL once ended */
     Strand strands[];
 };
 
@@ -101,7 +101,7 @@ static bool open_file(Spool *spool, Error *error)
     return descriptor >= 0;
 }
 
-/* Finds room in the draft's file, which is the spool's current one when it first asks. */
+/* Finds room in the rows' file, which is the spool's current one when they first ask. */
 static bool reserve(PendingRows *pending, size_t size, off_t *offset, Error *error)
 {
     Spool *spool = pending->spool;

@@ -17,22 +17,24 @@ typedef struct {
     State state;   /* unless it is a part */
     size_t *units; /* whose outcomes and rows it holds, rising */
     size_t unit_count;
-} Contents;
+    const StopFlag *stop;
+} FileContents;
 
 typedef struct {
     RowSink sink;
+    const StopFlag *stop;
     Hdf *hdf;
     ColumnGroup *column_groups;
     Hash **hashes; /* NULL unless the file is complete */
 } TableSink;
 
-static bool is_complete(const Contents *contents)
+static bool is_complete(const FileContents *contents)
 {
     return !contents->part && contents->state == STATE_COMPLETE;
 }
 
 /* A part lists only its own units, and any other file the whole plan. */
-static Entries list_entries(const Contents *contents)
+static Entries list_entries(const FileContents *contents)
 {
     const StoredJob *stored = contents->stored;
     const Header *header = &stored->header;
@@ -57,7 +59,7 @@ static Entries list_entries(const Contents *contents)
     return entries;
 }
 
-static void write_units(Hdf *hdf, const Contents *contents)
+static void write_units(Hdf *hdf, const FileContents *contents)
 {
     const Header *header = &contents->stored->header;
     hid_t units = hdf_group(hdf, hdf->root, "units");
@@ -71,42 +73,44 @@ static void write_units(Hdf *hdf, const Contents *contents)
 
 static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
 {
-    (void)error; /* write_file reports what has stuck to the file */
     TableSink *tables = (TableSink *)sink;
     column_group_append(&tables->column_groups[table], rows, count);
     if (tables->hashes)
         hash_add(tables->hashes[table], rows, count * tables->column_groups[table].table->row_size);
-    return !tables->hdf->failed;
+    /* write_file reports what has stuck to the file. */
+    return !tables->hdf->failed && stop_poll(tables->stop, error);
 }
 
-static uint64_t count_rows(const Contents *contents, size_t table)
+static uint64_t count_rows(const FileContents *contents, size_t table)
 {
     if (is_complete(contents))
-        return stored_row_count(contents->stored, table);
+        return stored_count_rows(contents->stored, table);
     uint64_t count = 0;
     for (size_t i = 0; i < contents->unit_count; i++)
         count += stored_spans(contents->stored, contents->units[i])[table].count;
     return count;
 }
 
-static bool copy_units(const Contents *contents, RowSink *sink, Error *error)
+static bool copy_units(const FileContents *contents, RowSink *sink, Error *error)
 {
     const StoredJob *stored = contents->stored;
     for (size_t i = 0; i < contents->unit_count; i++)
-        if (!stored_copy_rows(stored, contents->units[i], sink, error))
+        if (!stop_poll(contents->stop, error) ||
+            !stored_copy_rows(stored, contents->units[i], sink, error))
             return false;
     return !is_complete(contents) ||
            stored_copy_rows(stored, stored_gather_unit(stored), sink, error);
 }
 
 /* Sets the digest of a complete file. */
-static bool write_tables(Hdf *hdf, const Contents *contents, char *digest, Error *error)
+static bool write_tables(Hdf *hdf, const FileContents *contents, char *digest, Error *error)
 {
     const Header *header = &contents->stored->header;
     bool complete = is_complete(contents);
     Arena arena = {0};
     TableDigest *table_digests = arena_zeroed(&arena, header->table_count, sizeof *table_digests);
     TableSink tables = {{write_rows},
+                        contents->stop,
                         hdf,
                         arena_zeroed(&arena, header->table_count, sizeof(ColumnGroup)),
                         complete ? arena_zeroed(&arena, header->table_count, sizeof(Hash *))
@@ -136,7 +140,8 @@ static bool write_tables(Hdf *hdf, const Contents *contents, char *digest, Error
     return good;
 }
 
-static bool write_file(const Contents *contents, const char *temporary, char *digest, Error *error)
+static bool write_file(const FileContents *contents, const char *temporary, char *digest,
+                       Error *error)
 {
     const StoredJob *stored = contents->stored;
     bool finished = !contents->part && contents->state != STATE_PARTIAL;
@@ -161,7 +166,7 @@ static bool write_file(const Contents *contents, const char *temporary, char *di
 }
 
 /* Opens the new file as the place of its units' rows. Takes contents->units. */
-static bool adopt(Contents *contents, const char *name, Error *error)
+static bool adopt(FileContents *contents, const char *name, Error *error)
 {
     Fault fault;
     OpenFile *file = open_file_new(name, &fault, error);
@@ -178,7 +183,7 @@ static bool adopt(Contents *contents, const char *name, Error *error)
 }
 
 /* Takes the name, which is NULL after a failure, and contents->units. */
-static bool publish(Contents *contents, char *name, Error *error)
+static bool publish(FileContents *contents, char *name, Error *error)
 {
     StoredJob *stored = contents->stored;
     bool first = !contents->part && contents->state == STATE_PARTIAL;
@@ -197,7 +202,7 @@ static bool publish(Contents *contents, char *name, Error *error)
 
 bool publish_plan(StoredJob *stored, Error *error)
 {
-    Contents contents = {.stored = stored, .state = STATE_PARTIAL};
+    FileContents contents = {.stored = stored, .state = STATE_PARTIAL};
     return publish(&contents, disk_beside(stored->path, ""), error);
 }
 
@@ -207,7 +212,8 @@ static int compare_units(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-bool publish_part(StoredJob *stored, const size_t *units, size_t count, Error *error)
+bool publish_part(StoredJob *stored, const size_t *units, size_t count, const StopFlag *stop,
+                  Error *error)
 {
     size_t *sorted = alloc_zeroed(count, sizeof *sorted), distinct = 0;
     for (size_t i = 0; i < count; i++)
@@ -216,13 +222,14 @@ bool publish_part(StoredJob *stored, const size_t *units, size_t count, Error *e
     for (size_t i = 0; i < count; i++)
         if (!distinct || sorted[i] != sorted[distinct - 1])
             sorted[distinct++] = sorted[i];
-    Contents contents = {.stored = stored, .part = true, .units = sorted, .unit_count = distinct};
+    FileContents contents = {
+        .stored = stored, .part = true, .units = sorted, .unit_count = distinct, .stop = stop};
     return publish(&contents, parts_new_name(stored, error), error);
 }
 
 bool publish_finished(StoredJob *stored, State state, Error *error)
 {
-    Contents contents = {.stored = stored, .state = state};
+    FileContents contents = {.stored = stored, .state = state};
     contents.units = alloc_zeroed(stored->done_count, sizeof *contents.units);
     for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++)
         if (stored_done(stored, unit))

@@ -1,9 +1,12 @@
 #include "store/hdf5/hdf.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_TEXT_SIZE = 1 << 24 };
 
@@ -78,6 +81,22 @@ static hid_t ordered_properties(hid_t class)
     return properties;
 }
 
+bool hdf_has_signature(const char *path)
+{
+    static const char signature[] = "\211HDF\r\n\032\n";
+    char start[sizeof signature] = "";
+    struct stat info;
+    errno = 0;
+    /* Reading from a pipe would use up what it holds. */
+    int file = !stat(path, &info) && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    int problem = read(file, start, sizeof signature - 1) < 0 ? errno : 0;
+    close(file);
+    errno = problem;
+    return !strcmp(start, signature);
+}
+
 Hdf hdf_create(const char *path, int level)
 {
     start_library();
@@ -113,6 +132,11 @@ hid_t hdf_group(Hdf *hdf, hid_t parent, const char *name)
     hid_t group = TRY(hdf, H5Gcreate2(parent, name, H5P_DEFAULT, creation, H5P_DEFAULT), name);
     H5Pclose(creation);
     return group;
+}
+
+bool hdf_has_member(Hdf *hdf, hid_t group, const char *name)
+{
+    return TRY(hdf, H5Lexists(group, name, H5P_DEFAULT), name) > 0;
 }
 
 hid_t hdf_member(Hdf *hdf, hid_t group, const char *name)

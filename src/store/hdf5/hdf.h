@@ -20,6 +20,9 @@ typedef struct {
     char problem[256]; /* what failed first */
 } Hdf;
 
+/* Whether a file begins as HDF5 files do. Otherwise errno is 0, or says why it cannot be read. */
+bool hdf_has_signature(const char *path);
+
 /* Each of these needs hdf_close, even after a failure. */
 Hdf hdf_create(const char *path, int level);
 Hdf hdf_open(const char *path);
@@ -33,6 +36,7 @@ void hdf_release(Hdf *hdf, hid_t object);
 /* Creates or opens a group, as the file is being written or read. */
 hid_t hdf_group(Hdf *hdf, hid_t parent, const char *name);
 
+bool hdf_has_member(Hdf *hdf, hid_t group, const char *name);
 /* Opens a member of any sort, to read its attributes. */
 hid_t hdf_member(Hdf *hdf, hid_t group, const char *name);
 

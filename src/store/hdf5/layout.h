@@ -3,8 +3,8 @@
 #ifndef GAMECENSUS_STORE_HDF5_LAYOUT_H
 #define GAMECENSUS_STORE_HDF5_LAYOUT_H
 
+#include "store/contents.h"
 #include "store/hdf5/hdf.h"
-#include "store/stored_job.h"
 
 #define FORMAT_NAME "gamecensus"
 #define PART_STATE "part"
@@ -21,6 +21,9 @@ void layout_write_job(Hdf *hdf, const Header *header);
 void layout_write_plan(Hdf *hdf, hid_t units, const Header *header);
 /* All of the header, whose parts then belong to the arena. */
 Header layout_read_header(Hdf *hdf, bool complete, Arena *arena);
+
+/* Its tables alone, which a part describes too. */
+void layout_read_tables(Hdf *hdf, bool complete, Header *header, Arena *arena);
 
 /* The rest of /units, and /attempts: some units, in rising order, and how each turned out. */
 typedef struct {

@@ -8,13 +8,18 @@
 enum { MAX_ATTEMPTS = 1 << 22 };
 
 static const Column attempt_columns[] = {
-    COLUMN_OF(Attempt, time, COLUMN_TEXT),      COLUMN_OF(Attempt, version, COLUMN_TEXT),
-    COLUMN_OF(Attempt, commit, COLUMN_TEXT),    COLUMN_OF(Attempt, cpu, COLUMN_TEXT),
-    COLUMN_OF(Attempt, ranks, COLUMN_INTEGER),  COLUMN_OF(Attempt, threads, COLUMN_INTEGER),
-    COLUMN_OF(Attempt, slurm_job, COLUMN_TEXT), COLUMN_OF(Attempt, id, COLUMN_INTEGER),
+    COLUMN_OF(Attempt, time, COLUMN_TEXT),
+    COLUMN_OF(Attempt, version, COLUMN_TEXT),
+    COLUMN_OF(Attempt, commit, COLUMN_TEXT),
+    COLUMN_OF(Attempt, cpu, COLUMN_TEXT),
+    COLUMN_OF(Attempt, ranks, COLUMN_INTEGER),
+    COLUMN_OF(Attempt, threads, COLUMN_INTEGER),
+    COLUMN_OF(Attempt, slurm_job, COLUMN_TEXT),
+    COLUMN_OF(Attempt, id, COLUMN_INTEGER),
+    COLUMN_OF(Attempt, unit_threads, COLUMN_INTEGER),
 };
 
-const Table attempts_table = {
+static const Table attempts_table = {
     .name = "attempts",
     .columns = attempt_columns,
     .column_count = LENGTH_OF(attempt_columns),
@@ -104,13 +109,18 @@ static void read_attempts(Hdf *hdf, Entries *entries)
         return;
     }
     entries->attempts = alloc_zeroed(count, sizeof(Attempt));
-    ColumnGroup columns = column_group_open(hdf, hdf->root, &attempts_table, count);
+    Table table = attempts_table;
+    bool older = !hdf_has_member(hdf, hdf->root, "attempts/unit_threads");
+    table.column_count -= older;
+    ColumnGroup columns = column_group_open(hdf, hdf->root, &table, count);
     for (size_t batch; entries->attempt_count < count; entries->attempt_count += batch) {
         const void *rows = column_group_read(&columns, entries->attempt_count, &batch);
         if (!rows)
             break;
         memcpy(entries->attempts + entries->attempt_count, rows, batch * sizeof(Attempt));
     }
+    for (size_t i = 0; older && i < entries->attempt_count; i++)
+        entries->attempts[i].unit_threads = 1;
     column_group_close(&columns);
 }
 

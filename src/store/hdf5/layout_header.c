@@ -134,7 +134,7 @@ static CounterLayout read_counter_layout(Hdf *hdf, hid_t units, Arena *arena)
     return layout;
 }
 
-static void read_tables(Hdf *hdf, bool complete, Header *header, Arena *arena)
+void layout_read_tables(Hdf *hdf, bool complete, Header *header, Arena *arena)
 {
     hid_t group = hdf_group(hdf, hdf->root, layout_tables_group(complete));
     Arena names = hdf_members(hdf, group);
@@ -160,6 +160,6 @@ Header layout_read_header(Hdf *hdf, bool complete, Arena *arena)
     header.plan = read_plan(hdf, units, arena);
     header.counters = read_counter_layout(hdf, units, arena);
     hdf_release(hdf, units);
-    read_tables(hdf, complete, &header, arena);
+    layout_read_tables(hdf, complete, &header, arena);
     return header;
 }

@@ -4,24 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "store/checksum.h"
-
-bool stored_is_hdf5(const char *path)
-{
-    static const char signature[] = "\211HDF\r\n\032\n";
-    char start[sizeof signature] = "";
-    struct stat info;
-    /* Reading from a pipe would use up what it holds. */
-    FILE *file = !stat(path, &info) && S_ISREG(info.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    bool found = fread(start, sizeof signature - 1, 1, file) && !strcmp(start, signature);
-    fclose(file);
-    return found;
-}
 
 bool open_file_ok(const OpenFile *file, Error *error)
 {
@@ -55,8 +39,8 @@ static bool identify(OpenFile *file, Error *error)
 
 OpenFile *open_file_new(const char *path, Fault *fault, Error *error)
 {
-    if (!stored_is_hdf5(path)) {
-        int problem = access(path, R_OK) ? errno : 0;
+    if (!hdf_has_signature(path)) {
+        int problem = errno;
         *fault = !problem ? FAULT_DAMAGED : problem == ENOENT ? FAULT_MISSING : FAULT_OTHER;
         if (problem)
             error_format(error, STATUS_USAGE, "cannot read %s: %s", path, strerror(problem));
