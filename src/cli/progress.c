@@ -81,6 +81,8 @@ static void show(void *context, const Progress *progress)
         return;
     if (!meter->begun && progress->units_resumed)
         cli_note("resuming with %zu of %zu units done", progress->units_resumed, progress->units);
+    else if (!meter->begun && progress->cost_resumed > 0)
+        cli_note("resuming at %.0f%%", floor(100 * share_done(progress)));
     meter->begun = !progress->planning;
     if (!meter->next)
         meter->next = meter->terminal      ? BAR_FROM

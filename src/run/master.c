@@ -9,6 +9,11 @@
 #include "run/schedule.h"
 #include "run/thread_pool.h"
 #include "run/transport.h"
+#include "run/unit_states.h"
+
+/* A stop waits for the states of the units in hand, but for no more seconds than this of silence.
+ */
+static const double PATIENCE = 5;
 
 typedef struct {
     const Dispatch *dispatch;
@@ -16,8 +21,10 @@ typedef struct {
     Schedule *schedule;
     ThreadPool *pool;
     Checkpoints *checkpoints;
+    UnitStates *states; /* NULL unless units can save theirs */
     Progress progress;
-    double started;
+    double started, last_heard;
+    bool winding_up;
     int signal; /* that a worker caught */
 } Master;
 
@@ -38,8 +45,9 @@ static void hand_out(Master *master)
         while (schedule_next(master->schedule, rank, now, &unit)) {
             Assignment assignment = {dispatch->plan->units[unit],
                                      dispatch->rechecks ? dispatch->rechecks[unit].avoid : -1};
-            deliver(master, rank,
-                    message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
+            Message *order = message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment);
+            order->value = master->states && unit_states_has(master->states, unit);
+            deliver(master, rank, order);
         }
     }
 }
@@ -88,13 +96,16 @@ static bool take_error(const Message *message, Error *error)
 
 static bool take_answer(Master *master, const Message *message, Error *error)
 {
-    PendingRows *rows = schedule_find(master->schedule, message->rank, message->unit)->pending;
+    Copy *copy = schedule_find(master->schedule, message->rank, message->unit);
+    PendingRows *rows = copy->pending;
+    copy->pending = NULL;
+    copy_drop(copy);
     schedule_release(master->schedule, message->rank, message->unit);
     bool needed = !schedule_is_finished(master->schedule, message->unit);
     if (needed && message->type == MESSAGE_DONE)
         return take_result(master, message, rows, error);
     pending_rows_drop(rows);
-    if (!needed)
+    if (!needed || master->winding_up)
         return true;
     const Recheck *rechecks = master->dispatch->rechecks;
     take_error(message, error);
@@ -115,8 +126,10 @@ static void take_progress(Master *master, const Message *message)
         schedule_advance(master->schedule, moved[i].unit, moved[i].done);
 }
 
-static bool take(Master *master, const Message *message, Error *error)
+static bool take(Master *master, const Message *message, MessageQueue *answers, Error *error)
 {
+    if (message->type != MESSAGE_PROGRESS)
+        master->last_heard = clock_seconds();
     switch (message->type) {
     case MESSAGE_READY:
         take_capacity(master, message);
@@ -126,6 +139,10 @@ static bool take(Master *master, const Message *message, Error *error)
         return true;
     case MESSAGE_ROWS:
         return take_rows(master, message, error);
+    case MESSAGE_FETCH:
+    case MESSAGE_STATE:
+    case MESSAGE_COMMIT:
+        return unit_states_take(master->states, message, answers, error);
     case MESSAGE_DONE:
     case MESSAGE_FAILED:
         return take_answer(master, message, error);
@@ -140,29 +157,42 @@ static bool take(Master *master, const Message *message, Error *error)
 static bool take_all(Master *master, Error *error)
 {
     MessageQueue arrived = STAILQ_HEAD_INITIALIZER(arrived);
+    MessageQueue answers = STAILQ_HEAD_INITIALIZER(answers);
     transport_poll(&arrived);
     thread_pool_collect(master->pool, STAILQ_EMPTY(&arrived) ? transport_pause() : 0, &arrived);
     bool ok = true;
     for (Message *message; ok && (message = message_pop(&arrived)); free(message))
-        ok = take(master, message, error);
+        ok = take(master, message, &answers, error);
     message_clear(&arrived);
+    ok = ok && (!master->states || unit_states_keep_up(master->states, &answers, error));
+    for (Message *message; (message = message_pop(&answers));)
+        deliver(master, message->rank, message);
     return ok;
 }
 
-static bool may_go_on(const Master *master, Error *error)
+/* "by SIGTERM", say; NULL while the run may go on. */
+static const char *reason_to_stop(const Master *master)
+{
+    int signal = stopping_signal() ? stopping_signal() : master->signal;
+    if (signal)
+        return stopping_reason(signal);
+    const Deadline *deadline = &master->dispatch->deadline;
+    return clock_seconds() < deadline->time ? NULL : deadline->reason;
+}
+
+static bool explain_stop(const Master *master, const char *reason, Error *error)
 {
     const Progress *progress = &master->progress;
-    int signal = stopping_signal() ? stopping_signal() : master->signal;
-    if (!signal && clock_seconds() < master->dispatch->deadline.time)
-        return true;
+    bool headway = master->states && unit_states_any_saved(master->states);
     const char *advice = "run the same command again to go on";
     if (!progress->saved)
         advice = "nothing is saved without -o";
-    else if (!signal && progress->units_done == progress->units_resumed)
+    else if (reason == master->dispatch->deadline.reason && !headway &&
+             progress->units_done == progress->units_resumed)
         advice = "no unit finished in that time, so allow more when you run the command again";
-    return error_set(error, STATUS_STOPPED, "stopped %s with %zu of %zu units done; %s",
-                     signal ? stopping_reason(signal) : master->dispatch->deadline.reason,
-                     progress->units_done, progress->units, advice);
+    return error_set(error, STATUS_STOPPED, "stopped %s with %zu of %zu units done%s; %s", reason,
+                     progress->units_done, progress->units,
+                     headway ? ", and the unfinished work saved" : "", advice);
 }
 
 static void observe(Master *master)
@@ -174,23 +204,51 @@ static void observe(Master *master)
         observer->progress(observer->context, &master->progress);
 }
 
+static bool holds_any(const Master *master)
+{
+    size_t count = 0;
+    for (int rank = 0; !count && rank < transport_size(); rank++)
+        schedule_copies(master->schedule, rank, &count);
+    return count;
+}
+
+/* Has the units in hand save their states. Some may finish instead. */
+static bool wind_up(Master *master, Error *error)
+{
+    master->winding_up = true;
+    master->last_heard = clock_seconds();
+    for (int rank = 0; rank < transport_size(); rank++)
+        deliver(master, rank, message_new(MESSAGE_WIND_UP, 0, NULL, 0));
+    bool ok = true;
+    while (ok && holds_any(master) && clock_seconds() - master->last_heard < PATIENCE)
+        ok = take_all(master, error);
+    unit_states_flush(master->states);
+    return ok && checkpoints_flush(master->checkpoints, false, error);
+}
+
+/* The checkpoint comes before all else: a launcher may kill us moments after its signal. */
+static bool stop(Master *master, const char *reason, Error *error)
+{
+    return checkpoints_flush(master->checkpoints, false, error) &&
+           (!master->states || wind_up(master, error)) && explain_stop(master, reason, error);
+}
+
 static bool work(Master *master, Error *error)
 {
     while (take_all(master, error)) {
         if (!schedule_unfinished(master->schedule))
             return checkpoints_flush(master->checkpoints, true, error);
-        if (!may_go_on(master, error))
-            break;
+        const char *reason = reason_to_stop(master);
+        if (reason)
+            return stop(master, reason, error);
         if (!checkpoints_keep_up(master->checkpoints, error))
             return false;
         if (!checkpoints_are_behind(master->checkpoints))
             hand_out(master);
         observe(master);
     }
-    /* This comes before all else: a launcher may kill us moments after its signal. */
-    Error failure;
-    if (!checkpoints_flush(master->checkpoints, false, &failure) && error->status == STATUS_STOPPED)
-        *error = failure;
+    Error unused; /* the first failure is the one to report */
+    checkpoints_flush(master->checkpoints, false, &unused);
     return false;
 }
 
@@ -200,9 +258,9 @@ static void halt(Master *master)
         if (rank > 0)
             transport_send(rank, message_new(MESSAGE_HALT, 0, NULL, 0));
         size_t count;
-        const Copy *copies = schedule_copies(master->schedule, rank, &count);
+        Copy *copies = schedule_copies(master->schedule, rank, &count);
         for (size_t i = 0; i < count; i++)
-            pending_rows_drop(copies[i].pending);
+            copy_drop(&copies[i]);
     }
     thread_pool_end(master->pool);
     master->progress.over = true;
@@ -242,6 +300,24 @@ static void warn_of_binding(const Observer *observer, int threads)
     free(message);
 }
 
+static bool start(Master *master, const Resources *resources, Error *error)
+{
+    const Workload *workload = master->dispatch->workload;
+    Notice *notice = master->dispatch->observer->notice;
+    if (workload->saves_states &&
+        !(master->states = unit_states_start(master->writer, master->schedule, notice, error)))
+        return false;
+    master->progress.cost_resumed += schedule_under_way(master->schedule);
+    master->checkpoints =
+        checkpoints_start(master->writer, workload->options.checkpoint_every, error);
+    if (!master->checkpoints || !(master->pool = thread_pool_start(workload, resources, error)))
+        return false;
+    for (int rank = 1; rank < transport_size(); rank++)
+        transport_send(rank, workload_encode(workload));
+    master->started = clock_seconds();
+    return true;
+}
+
 static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Error *error)
 {
     const StoredJob *stored = writer_stored(writer);
@@ -256,21 +332,19 @@ static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Err
         return false;
     warn_of_binding(dispatch->observer, resources.threads);
     Attempt attempt = attempt_describe(&resources);
+    if (!writer_begin(writer, &attempt, error))
+        return false;
+    workload->saves_states = stored->path && workload->scheme->saves && !dispatch->rechecks;
     Master master = {.dispatch = dispatch, .writer = writer};
-    bool ok = writer_begin(writer, &attempt, error) &&
-              (master.checkpoints =
-                   checkpoints_start(writer, workload->options.checkpoint_every, error)) &&
-              (master.pool = thread_pool_start(workload, &resources, error));
+    master.schedule = schedule_the_rest(dispatch->plan, stored, &master.progress);
+    bool ok = start(&master, &resources, error);
     if (ok) {
-        for (int rank = 1; rank < transport_size(); rank++)
-            transport_send(rank, workload_encode(workload));
-        master.schedule = schedule_the_rest(dispatch->plan, stored, &master.progress);
-        master.started = clock_seconds();
         ok = work(&master, error);
         halt(&master);
-        schedule_free(master.schedule);
     }
+    unit_states_end(master.states);
     checkpoints_end(master.checkpoints);
+    schedule_free(master.schedule);
     return ok;
 }
 

@@ -11,8 +11,12 @@
 typedef enum {
     /* From the master. */
     MESSAGE_WORKLOAD, /* see workload.h */
-    MESSAGE_ASSIGN,   /* an Assignment, answered by any ROWS and then one DONE or FAILED */
+    MESSAGE_ASSIGN,   /* an Assignment, and whether it has a state; ended by DONE or FAILED */
     MESSAGE_CANCEL,   /* another copy of the unit has finished */
+    MESSAGE_RESUME,   /* answers FETCH: the next bytes of the unit's state; `value` 0 if it has none
+                       */
+    MESSAGE_SAVED,    /* answers COMMIT, once the state is durable */
+    MESSAGE_WIND_UP,  /* end every unit, after saving the state of those that can */
     MESSAGE_HALT,     /* drop all work */
     MESSAGE_QUIT,     /* answered by BYE */
     /* To the master. */
@@ -20,9 +24,13 @@ typedef enum {
     MESSAGE_REFUSED,  /* instead of READY: an error */
     MESSAGE_ROWS,     /* whole rows of table `value` */
     MESSAGE_PROGRESS, /* a UnitProgress for each unit in hand that has moved */
-    MESSAGE_DONE,     /* the counters, and the kernel as `value` */
-    MESSAGE_FAILED,   /* an error; STATUS_STOPPED for a cancelled unit */
-    MESSAGE_SIGNAL,   /* the rank caught signal `value` */
+    MESSAGE_FETCH,    /* asks for more of the unit's saved state */
+    MESSAGE_STATE,    /* some bytes of a new state */
+    MESSAGE_COMMIT, /* it is whole, and holds for the rows sent so far; the share done, as a double
+                     */
+    MESSAGE_DONE,   /* the counters, and the kernel as `value` */
+    MESSAGE_FAILED, /* an error; STATUS_STOPPED for a cancelled unit */
+    MESSAGE_SIGNAL, /* the rank caught signal `value` */
     MESSAGE_BYE,
 } MessageType;
 

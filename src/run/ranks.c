@@ -47,8 +47,12 @@ static void worker_start(Worker *worker, const Message *message)
 
 static void worker_handle(Worker *worker, Message *message)
 {
-    if (message->type == MESSAGE_ASSIGN || message->type == MESSAGE_CANCEL) {
-        thread_pool_post(worker->pool, message);
+    MessageType type = message->type;
+    if (type != MESSAGE_WORKLOAD && type != MESSAGE_HALT && type != MESSAGE_QUIT) {
+        if (worker->pool)
+            thread_pool_post(worker->pool, message);
+        else
+            free(message);
         return;
     }
     if (message->type == MESSAGE_WORKLOAD) {

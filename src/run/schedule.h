@@ -11,7 +11,10 @@ typedef struct Schedule Schedule;
 /* A unit in the hands of a rank. */
 typedef struct {
     size_t unit;
-    void *pending; /* the caller's; NULL at first */
+    /* These are the caller's, and NULL at first. */
+    struct PendingRows *pending;
+    struct StateWriter *saving;
+    struct StateReader *resuming;
 } Copy;
 
 /* Borrows the plan. `todo` lists the numbers of the units to compute. */

@@ -1,16 +1,20 @@
 #include "run/thread_pool.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "run/threads.h"
+#include "run/unit_saver.h"
 
 enum {
     PIECE_BYTES = 64 << 10, /* of rows in one message */
     OUTBOX_BYTES = 2 << 20,
 };
 static const double PROGRESS_EVERY = 0.25; /* seconds */
+/* A unit works so many times as long as its last save took, before it saves again. */
+static const double WORK_PER_SAVE = 10;
 
 typedef struct {
     RowSink sink; /* first, so that the sink leads to its thread */
@@ -18,10 +22,15 @@ typedef struct {
     pthread_t handle;
     StopFlag stop;
     Fraction done;
-    size_t unit;      /* the one it took last; these two are written under the pool's mutex */
-    double reported;  /* of `done` */
     Message **pieces; /* for each table, the rows not yet sent, or NULL */
     Scratch scratch;
+
+    /* The pool's mutex guards these. */
+    size_t unit;      /* the one it took last */
+    double reported;  /* of `done` */
+    UnitSaver *saver; /* while it computes a unit that can save its state */
+    double save_asked, next_save;
+    Message *resume; /* that the saver waits for */
 } Thread;
 
 struct ThreadPool {
@@ -32,10 +41,10 @@ struct ThreadPool {
     double next_progress;
 
     pthread_mutex_t mutex; /* guards all below */
-    pthread_cond_t posted, reported, collected;
+    pthread_cond_t posted, reported, collected, resumed;
     MessageQueue inbox, outbox;
     size_t outbox_bytes;
-    bool ending;
+    bool ending, winding_up;
 };
 
 static void report(ThreadPool *pool, Message *message)
@@ -80,6 +89,58 @@ static bool write_rows(RowSink *sink, size_t table, const void *rows, size_t cou
     return true;
 }
 
+static void send_pieces(Thread *thread)
+{
+    for (size_t table = 0; table < thread->pool->workload->table_count; table++)
+        send_piece(thread, table);
+}
+
+static void send_for_saver(void *context, Message *message)
+{
+    Thread *thread = context;
+    if (message->type == MESSAGE_COMMIT)
+        send_pieces(thread);
+    report(thread->pool, message);
+}
+
+static Message *receive_for_saver(void *context)
+{
+    Thread *thread = context;
+    ThreadPool *pool = thread->pool;
+    pthread_mutex_lock(&pool->mutex);
+    while (!thread->resume && !atomic_load(&thread->stop))
+        pthread_cond_wait(&pool->resumed, &pool->mutex);
+    Message *message = thread->resume;
+    thread->resume = NULL;
+    pthread_mutex_unlock(&pool->mutex);
+    return message;
+}
+
+/* `saver` is NULL once the unit has ended. */
+static void set_saver(Thread *thread, UnitSaver *saver)
+{
+    pthread_mutex_lock(&thread->pool->mutex);
+    thread->saver = saver;
+    thread->next_save = clock_seconds() + thread->pool->workload->options.checkpoint_every;
+    free(thread->resume);
+    thread->resume = NULL;
+    pthread_mutex_unlock(&thread->pool->mutex);
+}
+
+static bool compute_task(Thread *thread, Task *task, UnitSaver *saver, bool has_state, Error *error)
+{
+    const Workload *workload = thread->pool->workload;
+    if (!workload_saves(workload, task->kernel))
+        return workload_compute(workload, &thread->scratch, task, error);
+    task->saver = &saver->saver;
+    set_saver(thread, saver);
+    bool ok = unit_saver_open(saver, has_state, error) &&
+              workload_compute(workload, &thread->scratch, task, error);
+    set_saver(thread, NULL);
+    unit_saver_close(saver);
+    return ok;
+}
+
 static void compute(Thread *thread, const Message *order)
 {
     ThreadPool *pool = thread->pool;
@@ -95,18 +156,26 @@ static void compute(Thread *thread, const Message *order)
         .counters = (Count *)answer->body,
         .rows = &thread->sink,
     };
+    UnitSaver saver = {
+        .task = &task,
+        .unit = order->unit,
+        .counter_bytes = counter_bytes,
+        .started = clock_seconds(),
+        .send = send_for_saver,
+        .receive = receive_for_saver,
+        .context = thread,
+    };
     Error error;
-    double start = clock_seconds();
     if (stop_poll(task.stop, &error) &&
-        workload_compute(pool->workload, assignment->avoid, &thread->scratch, &task, &error)) {
-        answer->seconds = (clock_seconds() - start) * task.threads;
+        workload_kernel(pool->workload, assignment->avoid, &task.kernel, &error) &&
+        compute_task(thread, &task, &saver, order->value, &error)) {
+        answer->seconds = unit_saver_seconds(&saver);
         answer->value = (int)task.kernel;
     } else {
         free(answer);
         answer = message_from_error(MESSAGE_FAILED, order->unit, &error);
     }
-    for (size_t table = 0; table < pool->workload->table_count; table++)
-        send_piece(thread, table);
+    send_pieces(thread);
     fraction_set(&thread->done, 0);
     report(pool, answer);
 }
@@ -122,7 +191,7 @@ static Message *take_order(Thread *thread)
     if (order) {
         thread->unit = order->unit;
         thread->reported = 0;
-        atomic_store(&thread->stop, order->type == MESSAGE_CANCEL);
+        atomic_store(&thread->stop, order->type == MESSAGE_CANCEL || pool->winding_up);
     }
     pthread_mutex_unlock(&pool->mutex);
     return order;
@@ -162,6 +231,7 @@ ThreadPool *thread_pool_start(const Workload *workload, const Resources *resourc
     pool->threads = alloc_zeroed(capacity.units, sizeof *pool->threads);
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->posted, NULL);
+    pthread_cond_init(&pool->resumed, NULL);
     pthread_cond_init(&pool->collected, NULL);
     condition_init(&pool->reported);
     STAILQ_INIT(&pool->inbox);
@@ -189,17 +259,53 @@ static void cancel(ThreadPool *pool, size_t unit)
             atomic_store(&pool->threads[i].stop, true);
 }
 
+static void wind_up(ThreadPool *pool)
+{
+    pool->winding_up = true;
+    for (Thread *thread = pool->threads; thread < pool->threads + pool->thread_count; thread++) {
+        if (thread->saver)
+            atomic_store(&thread->saver->last, true);
+        atomic_store(thread->saver ? &thread->saver->saver.due : &thread->stop, true);
+    }
+}
+
+/* Takes a MESSAGE_RESUME or MESSAGE_SAVED, for a unit that may have ended since. */
+static void answer_saver(ThreadPool *pool, Message *message)
+{
+    Thread *thread = pool->threads, *end = thread + pool->thread_count;
+    while (thread < end && !(thread->saver && thread->unit == message->unit))
+        thread++;
+    if (thread < end && message->type == MESSAGE_RESUME) {
+        thread->resume = message;
+        return;
+    }
+    if (thread < end)
+        thread->next_save =
+            clock_seconds() + fmax(pool->workload->options.checkpoint_every,
+                                   WORK_PER_SAVE * (clock_seconds() - thread->save_asked));
+    free(message);
+}
+
 void thread_pool_post(ThreadPool *pool, Message *message)
 {
+    MessageType type = message->type;
     pthread_mutex_lock(&pool->mutex);
-    if (message->type == MESSAGE_CANCEL) {
-        cancel(pool, message->unit);
-        free(message);
-    } else {
+    if (type == MESSAGE_ASSIGN) {
         STAILQ_INSERT_TAIL(&pool->inbox, message, next);
+    } else if (type == MESSAGE_RESUME || type == MESSAGE_SAVED) {
+        answer_saver(pool, message);
+    } else {
+        if (type == MESSAGE_CANCEL)
+            cancel(pool, message->unit);
+        else
+            wind_up(pool);
+        free(message);
     }
     pthread_mutex_unlock(&pool->mutex);
-    pthread_cond_signal(&pool->posted);
+    if (type == MESSAGE_ASSIGN)
+        pthread_cond_signal(&pool->posted);
+    else
+        pthread_cond_broadcast(&pool->resumed);
 }
 
 /* Needs the mutex. */
@@ -224,12 +330,25 @@ static void report_progress(ThreadPool *pool)
         free(message);
 }
 
+/* Needs the mutex. */
+static void ask_for_saves(ThreadPool *pool)
+{
+    double now = clock_seconds();
+    for (Thread *thread = pool->threads; thread < pool->threads + pool->thread_count; thread++)
+        if (thread->saver && now >= thread->next_save) {
+            atomic_store(&thread->saver->saver.due, true);
+            thread->save_asked = now;
+            thread->next_save = INFINITY;
+        }
+}
+
 void thread_pool_collect(ThreadPool *pool, double seconds, MessageQueue *reports)
 {
     pthread_mutex_lock(&pool->mutex);
     if (STAILQ_EMPTY(&pool->outbox) && seconds > 0)
         condition_wait(&pool->reported, &pool->mutex, seconds);
     report_progress(pool);
+    ask_for_saves(pool);
     STAILQ_CONCAT(reports, &pool->outbox);
     pool->outbox_bytes = 0;
     pthread_mutex_unlock(&pool->mutex);
@@ -246,6 +365,7 @@ void thread_pool_end(ThreadPool *pool)
         atomic_store(&pool->threads[i].stop, true);
     pthread_mutex_unlock(&pool->mutex);
     pthread_cond_broadcast(&pool->posted);
+    pthread_cond_broadcast(&pool->resumed);
     pthread_cond_broadcast(&pool->collected);
     for (int i = 0; i < pool->thread_count; i++)
         pthread_join(pool->threads[i].handle, NULL);
@@ -253,6 +373,7 @@ void thread_pool_end(ThreadPool *pool)
     message_clear(&pool->inbox);
     message_clear(&pool->outbox);
     pthread_cond_destroy(&pool->posted);
+    pthread_cond_destroy(&pool->resumed);
     pthread_cond_destroy(&pool->reported);
     pthread_cond_destroy(&pool->collected);
     pthread_mutex_destroy(&pool->mutex);

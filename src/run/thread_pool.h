@@ -12,7 +12,7 @@ typedef struct ThreadPool ThreadPool;
 /* Borrows the workload. NULL if the threads cannot be started. */
 ThreadPool *thread_pool_start(const Workload *workload, const Resources *resources, Error *error);
 
-/* Takes a MESSAGE_ASSIGN or MESSAGE_CANCEL. */
+/* Takes any of the master's messages about units. */
 void thread_pool_post(ThreadPool *pool, Message *message);
 
 /* Appends the pool's messages, waiting up to `seconds` for the first. */

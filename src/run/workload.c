@@ -103,6 +103,7 @@ typedef struct {
     size_t table_count, column_counts[SCHEME_MAX_TABLES];
     unsigned unread, rechecked;
     size_t unit_count;
+    bool saves_states;
 } Preamble;
 
 Message *workload_encode(const Workload *workload)
@@ -118,6 +119,7 @@ Message *workload_encode(const Workload *workload)
     preamble->table_count = workload->table_count;
     for (size_t t = 0; t < workload->table_count; t++)
         preamble->column_counts[t] = workload->tables[t].column_count;
+    preamble->saves_states = workload->saves_states;
     preamble->unread = workload->unread;
     preamble->rechecked = workload->rechecked;
     preamble->unit_count = workload->unit_count;
@@ -154,6 +156,7 @@ bool workload_decode(const Message *message, Workload *workload, Error *error)
     workload->table_count = preamble->table_count;
     for (size_t t = 0; t < workload->table_count; t++)
         keep_columns(&workload->tables[t], preamble->column_counts[t]);
+    workload->saves_states = preamble->saves_states;
     workload->unread = preamble->unread;
     workload->rechecked = preamble->rechecked;
     workload->unit_count = preamble->unit_count;
@@ -220,11 +223,13 @@ static bool recheck(const Workload *workload, Task task, Error *error)
     return ok;
 }
 
-bool workload_compute(const Workload *workload, int64_t avoid, Scratch *scratch, Task *task,
-                      Error *error)
+bool workload_saves(const Workload *workload, size_t kernel)
 {
-    if (!workload_kernel(workload, avoid, &task->kernel, error))
-        return false;
+    return workload->saves_states && workload->scheme->saves(workload->setup, kernel);
+}
+
+bool workload_compute(const Workload *workload, Scratch *scratch, Task *task, Error *error)
+{
     if (scratch->kernel != task->kernel)
         workload_free_scratch(workload, scratch);
     scratch->kernel = task->kernel;

@@ -16,7 +16,8 @@ typedef struct {
     /* The scheme's tables, less the tables and columns that were added after the file was begun. */
     Table tables[SCHEME_MAX_TABLES];
     size_t table_count;
-    unsigned unread; /* a bit for each table whose rows are dropped */
+    unsigned unread;   /* a bit for each table whose rows are dropped */
+    bool saves_states; /* whether rank 0 keeps the states of units that can save them */
     CounterLayout counters;
     size_t unit_count; /* left to compute; 0 while that is unknown */
     /* 0 for a run. For a recheck, a bit for each value of Assignment.avoid + 1 that will come. */
@@ -55,9 +56,11 @@ typedef struct {
     size_t kernel; /* which made it */
 } Scratch;
 
-/* Completes a task that has its unit, memory, stop flag, counters and rows, and computes it. */
-bool workload_compute(const Workload *workload, int64_t avoid, Scratch *scratch, Task *task,
-                      Error *error);
+/* Whether a unit with that kernel is to be given a Saver. */
+bool workload_saves(const Workload *workload, size_t kernel);
+
+/* Gives a task its setup and scratch, and computes it. */
+bool workload_compute(const Workload *workload, Scratch *scratch, Task *task, Error *error);
 void workload_free_scratch(const Workload *workload, Scratch *scratch);
 
 #endif

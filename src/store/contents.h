@@ -27,6 +27,13 @@ typedef struct {
     char kernel[16];
 } Outcome;
 
+/* How far an unfinished unit had got when its state was saved. */
+typedef struct {
+    uint64_t unit;
+    double done;    /* from 0 to 1 */
+    double seconds; /* that it had taken */
+} Headway;
+
 /* Read-only to callers. It owns all that it points to. */
 typedef struct {
     char *path; /* NULL for a run without a file */
@@ -41,6 +48,8 @@ typedef struct {
     size_t counter_length; /* of one unit */
     Attempt *attempts;     /* oldest first */
     size_t attempt_count;
+    Headway *headway; /* of the units that had a saved state when the parts were read */
+    size_t headway_count;
     struct RowIndex *row_index; /* where the rows lie; the store's own */
 } StoredJob;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "store/row_index.h"
+#include "store/writer.h"
 #include "store/writer_private.h"
 
 enum { MAX_NAMED = 8 /* problems of one sort */ };

@@ -86,6 +86,7 @@ void stored_free(StoredJob *stored)
     free(row_index->files);
     arena_free(&row_index->arena);
     free(row_index);
+    free(stored->headway);
     free(stored->attempts);
     free(stored);
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "store/checkpoint/parts.h"
+#include "store/checkpoint/saved_state.h"
 #include "store/row_index.h"
 
 bool stored_is_hdf5(const char *path)
@@ -113,7 +114,7 @@ static StoredJob *read_file(const char *path, bool deep, Error *error)
         return stored;
     if (!deep)
         error_as_damage(error);
-    if (error->status != STATUS_USAGE)
+    if (error->status != STATUS_USAGE && strstr(error->message, " is damaged"))
         error_format(
             error, error->status,
             "%s; if this lasts, restore it from a copy, or move it away and run its job again",
@@ -136,8 +137,10 @@ StoredJob *stored_open(const char *path, ReadMode mode, Notice *notice, Error *e
     if (!stored || stored->state != STATE_PARTIAL || mode == READ_FILE)
         return stored;
     bool good = parts_load(stored, deep ? PARTS_VERIFY : PARTS_GLANCE, notice, error);
-    if (good && inode == inode_of(path))
+    if (good && inode == inode_of(path)) {
+        saved_states_list(stored);
         return stored;
+    }
     stored_close(stored);
     /* If the file was replaced, the job has just finished and taken its parts away. */
     return good ? read_file(path, deep, error) : NULL;

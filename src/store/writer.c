@@ -1,5 +1,6 @@
 #include "store/writer.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 #include "store/checkpoint/disk.h"
 #include "store/checkpoint/parts.h"
 #include "store/checkpoint/publish.h"
+#include "store/checkpoint/saved_state.h"
 #include "store/row_index.h"
 #include "store/writer_private.h"
 
@@ -40,7 +42,7 @@ static bool load(ResultWriter *writer, const char *path, const Header *header, N
                  Error *error)
 {
     struct stat info;
-    bool exists = !lstat(path, &info);
+    bool exists = !stat(path, &info) || errno != ENOENT;
     StoredJob *stored = writer->stored =
         exists ? stored_open(path, READ_FILE, notice, error) : stored_new(path, header);
     if (!stored || (exists && !check_same_plan(stored, header, error)))
@@ -49,6 +51,7 @@ static bool load(ResultWriter *writer, const char *path, const Header *header, N
                                        : !disk_sync_folder(path, error))
         return false;
     remove_leftovers(stored);
+    saved_states_list(stored);
     return exists || publish_plan(stored, error);
 }
 
@@ -118,6 +121,11 @@ bool writer_begin(ResultWriter *writer, const Attempt *attempt, Error *error)
                                     publish_part(writer->stored, NULL, 0, NULL, error));
 }
 
+bool writer_holds_lock(const ResultWriter *writer, Error *error)
+{
+    return lock_check(writer->lock, error);
+}
+
 PendingRows *pending_rows_new(ResultWriter *writer)
 {
     return spool_pending_rows(writer->spool);
@@ -182,6 +190,7 @@ bool writer_checkpoint(ResultWriter *writer, Error *error)
     if (!lock_check(writer->lock, error) ||
         !publish_part(writer->stored, writer->accepted + first, count, NULL, error))
         return false;
+    saved_states_remove(writer->stored, writer->accepted + first, count);
     writer->saved_count += count;
     spool_retire(writer->spool);
     return true;

@@ -54,6 +54,9 @@ const StoredJob *writer_stored(const ResultWriter *writer);
 /* Records a start, durably. The units accepted from now on belong to it. */
 bool writer_begin(ResultWriter *writer, const Attempt *attempt, Error *error);
 
+/* For a writer with a file: fails if another run has taken it over. Any thread may ask. */
+bool writer_holds_lock(const ResultWriter *writer, Error *error);
+
 /* Any number may be open, for the same unit too. */
 PendingRows *pending_rows_new(ResultWriter *writer);
 

@@ -3,7 +3,9 @@
 #define GAMECENSUS_STORE_WRITER_PRIVATE_H
 
 #include "store/checkpoint/lock.h"
-#include "store/writer.h"
+#include "store/checkpoint/pending_rows.h"
+
+typedef struct ResultWriter ResultWriter;
 
 struct ResultWriter {
     StoredJob *stored;

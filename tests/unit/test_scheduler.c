@@ -230,7 +230,7 @@ static void cancelled_units_are_answered_whether_running_or_waiting(void **state
     toy.endless = 7;
     ThreadPool *pool = thread_pool_start(&workload, &(Resources){1, .memory = 1 << 20}, &error);
     for (int64_t unit = 7; unit <= 9; unit++) {
-        Assignment assignment = {{.words = {unit}}, -1};
+        Assignment assignment = {{.words = {unit}}, .avoid = -1};
         thread_pool_post(pool, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
     }
     while (!toy.memory)

@@ -19,6 +19,7 @@ typedef struct {
     int64_t attempts;
     char last_start[24];
     char lock[HOLDER_TEXT_SIZE + 64];
+    int64_t saved_seconds;
 } StatusRow;
 
 static const Column columns[] = {
@@ -34,6 +35,7 @@ static const Column columns[] = {
     COLUMN_OF(StatusRow, attempts, COLUMN_INTEGER),
     COLUMN_OF(StatusRow, last_start, COLUMN_TEXT),
     COLUMN_OF(StatusRow, lock, COLUMN_TEXT),
+    COLUMN_OF(StatusRow, saved_seconds, COLUMN_INTEGER),
 };
 static const Table table = {"status", columns, LENGTH_OF(columns), .row_size = sizeof(StatusRow)};
 
@@ -45,16 +47,24 @@ typedef struct {
 static Work weigh(const StoredJob *stored)
 {
     Work work = {0};
+    double *shares = alloc_zeroed(stored->header.plan.unit_count, sizeof *shares);
+    for (size_t i = 0; i < stored->headway_count; i++) {
+        shares[stored->headway[i].unit] = stored->headway[i].done;
+        work.seconds += stored->headway[i].seconds;
+    }
     for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++) {
         double cost = stored->header.plan.units[unit].cost;
         if (stored_done(stored, unit)) {
             work.done += cost;
             work.seconds += stored->outcomes[unit].seconds;
         } else if (shard_owns(stored->header.shard, unit)) {
-            work.left += cost;
-            work.largest_left = fmax(work.largest_left, cost);
+            double left = cost * (1 - shares[unit]);
+            work.done += cost - left;
+            work.left += left;
+            work.largest_left = fmax(work.largest_left, left);
         }
     }
+    free(shares);
     return work;
 }
 
@@ -63,12 +73,14 @@ static void describe_work(const StoredJob *stored, StatusRow *row)
 {
     Work work = weigh(stored);
     /* Never 100 too early. */
-    double percent = work.left > 0 ? fmin(99.9, 100 * work.done / (work.done + work.left)) : 100;
+    bool finished = stored->done_count == stored->wanted_count;
+    double percent = !finished ? fmin(99.9, 100 * work.done / (work.done + work.left)) : 100;
     snprintf(row->percent_done, sizeof row->percent_done, "%.1f", percent);
     snprintf(row->core_hours, sizeof row->core_hours, "%.4f", work.seconds / 3600);
-    if (work.left <= 0) {
+    row->saved_seconds = (int64_t)ceil(work.seconds);
+    if (finished) {
         format_duration(0, row->time_left);
-    } else if (stored->done_count) {
+    } else if (work.done > 0 && stored->attempt_count) {
         const Attempt *last = &stored->attempts[stored->attempt_count - 1];
         double cores = fmax(1, (double)last->ranks * (double)last->threads);
         double longest = work.largest_left / fmax(1, (double)last->unit_threads);

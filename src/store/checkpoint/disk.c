@@ -5,12 +5,15 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "store/retry.h"
 
 static const char temporary_suffix[] = ".tmp-";
 enum { RANDOM_DIGITS = 16 };
@@ -25,10 +28,18 @@ int64_t disk_random(void)
 
 char *disk_beside(const char *path, const char *suffix)
 {
-    struct stat info;
-    char *target = !lstat(path, &info) && S_ISLNK(info.st_mode) ? realpath(path, NULL) : NULL;
-    char *name = alloc_printf("%s%s", target ? target : path, suffix);
-    free(target);
+    enum { MOST_LINKS = 40 }; /* as for the kernel, which refuses a loop when the name is used */
+    char *file = alloc_printf("%s", path), target[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(file, target, sizeof target)) > 0; i++) {
+        const char *slash = *target == '/' ? NULL : strrchr(file, '/');
+        char *next = alloc_printf("%.*s%.*s", slash ? (int)(slash + 1 - file) : 0, file,
+                                  (int)length, target);
+        free(file);
+        file = next;
+    }
+    char *name = alloc_printf("%s%s", file, suffix);
+    free(file);
     return name;
 }
 
@@ -66,15 +77,42 @@ bool disk_list(const char *folder, const char *prefix, const char *suffix, Arena
                Error *error)
 {
     struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
-        return errno == ENOENT || disk_fail(error, "read", folder);
+    int count;
+    for (Retry retry = {0}; (count = scandir(folder, &entries, NULL, alphasort)) < 0;)
+        if (!retry_after(&retry, errno))
+            return errno == ENOENT || disk_fail(error, "read", folder);
     for (int i = 0; i < count; i++) {
         if (matches(entries[i]->d_name, prefix, suffix))
             arena_keep(paths, alloc_printf("%s/%s", folder, entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);
+    return true;
+}
+
+bool disk_read(int file, void *bytes, size_t size, off_t offset)
+{
+    Retry retry = {0};
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(file, (char *)bytes + done, size - done, offset + (off_t)done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (!retry_after(&retry, count ? errno : ENODATA))
+            return false;
+    }
+    return true;
+}
+
+bool disk_write(int file, const void *bytes, size_t size, off_t offset)
+{
+    Retry retry = {0};
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pwrite(file, (const char *)bytes + done, size - done, offset + (off_t)done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (!retry_after(&retry, errno))
+            return false;
+    }
     return true;
 }
 
@@ -94,35 +132,70 @@ bool disk_copy(const char *from, const char *to, Error *error)
     return good;
 }
 
-static bool sync_name(const char *name, int flags, Error *error)
+/* `like` is NULL, or gives the mode and group, where the file system has them. */
+static bool sync_name(const char *name, int flags, const struct stat *like, Error *error)
 {
     int file = open(name, flags | O_CLOEXEC);
     if (file < 0)
         return disk_fail(error, "open", name);
+    if (like) {
+        /* Another group than the result's gets no more than everybody does. */
+        mode_t mode = like->st_mode & ACCESSPERMS;
+        if (fchown(file, (uid_t)-1, like->st_gid))
+            mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+        fchmod(file, mode);
+    }
     /* EINVAL: some file systems have nothing to sync in a folder. */
     bool synced = !fsync(file) || errno == EINVAL || disk_fail(error, "write", name);
+    int problem = errno;
     close(file);
+    errno = problem;
     return synced;
+}
+
+bool disk_sync_file(const char *temporary, const char *path, Error *error)
+{
+    struct stat result;
+    return sync_name(temporary, O_WRONLY, stat(path, &result) ? NULL : &result, error);
 }
 
 bool disk_sync_folder(const char *name, Error *error)
 {
     char *copy = alloc_printf("%s", name);
-    bool synced = sync_name(dirname(copy), O_RDONLY, error);
+    const char *folder = dirname(copy);
+    bool synced;
+    for (Retry retry = {0};
+         !(synced = sync_name(folder, O_RDONLY, NULL, error)) && retry_after(&retry, errno);)
+        continue;
     free(copy);
     return synced;
 }
 
+bool disk_name(const char *temporary, const char *name, bool replace)
+{
+    struct stat ours, there;
+    if (stat(temporary, &ours))
+        return false;
+    for (Retry retry = {0}; replace ? rename(temporary, name) : link(temporary, name);) {
+        int problem = errno;
+        if (!lstat(name, &there) && there.st_ino == ours.st_ino)
+            break;
+        if (!retry_after(&retry, problem))
+            return false;
+    }
+    return true;
+}
+
 bool disk_publish(const char *temporary, const char *name, bool replace, Error *error)
 {
-    if (!sync_name(temporary, O_WRONLY, error))
-        return false;
-    if (replace ? rename(temporary, name) : link(temporary, name))
-        return disk_fail(error, "create", name);
-    return disk_sync_folder(name, error);
+    return disk_name(temporary, name, replace) ? disk_sync_folder(name, error)
+                                               : disk_fail(error, "create", name);
 }
 
 bool disk_fail(Error *error, const char *verb, const char *name)
 {
-    return error_set(error, STATUS_FAILED, "cannot %s %s: %m", verb, name);
+    int problem = errno;
+    error_format(error, STATUS_FAILED, "cannot %s %s: %m", verb, name);
+    errno = problem;
+    return false;
 }

@@ -43,11 +43,20 @@ static uint64_t process_start(int64_t pid, bool *zombie)
     return field ? strtoull(field, NULL, 10) : 0;
 }
 
-static bool is_dead(const Holder *holder, uint64_t started)
+/* A process id means nothing outside its own namespace. 0 where that cannot be read. */
+static uint64_t pid_namespace(void)
+{
+    struct stat info;
+    return stat("/proc/self/ns/pid", &info) ? 0 : info.st_ino;
+}
+
+/* The first release's locks name no namespace. */
+static bool is_dead(const Holder *holder, uint64_t started, uint64_t namespace)
 {
     char host[sizeof holder->host] = "";
     gethostname(host, sizeof host - 1);
-    if (strcmp(host, holder->host) != 0 || holder->pid <= 0)
+    if (strcmp(host, holder->host) != 0 || holder->pid <= 0 ||
+        (namespace && namespace != pid_namespace()))
         return false;
     if (kill((pid_t)holder->pid, 0) && errno == ESRCH)
         return true;
@@ -81,7 +90,9 @@ static bool read_lock(const char *name, char text[TEXT_SIZE], Holder *holder)
     find_value(text, "\nslurm_job ", holder->slurm_job, sizeof holder->slurm_job);
     holder->pid = strtoll(find_value(text, "\npid ", number, sizeof number), NULL, 10);
     uint64_t started = strtoull(find_value(text, "\nstarted ", number, sizeof number), NULL, 10);
-    holder->dead = is_dead(holder, started);
+    uint64_t namespace =
+        strtoull(find_value(text, "\npid_namespace ", number, sizeof number), NULL, 10);
+    holder->dead = is_dead(holder, started, namespace);
     holder->silence = difftime(time(NULL), info.st_mtime);
     return true;
 }
@@ -112,8 +123,10 @@ static void describe_self(Lock *lock)
     bool zombie;
     gethostname(self.host, sizeof self.host - 1);
     snprintf(lock->owner, sizeof lock->owner,
-             "host %s\npid %" PRId64 "\nstarted %" PRIu64 "\nslurm_job %.31s\n", self.host,
-             self.pid, process_start(self.pid, &zombie), job ? job : "");
+             "host %s\npid %" PRId64 "\nstarted %" PRIu64
+             "\nslurm_job %.31s\npid_namespace %" PRIu64 "\n",
+             self.host, self.pid, process_start(self.pid, &zombie), job ? job : "",
+             pid_namespace());
 }
 
 /* The text keeps its length, so a beat needs no room on a full disk. */
@@ -155,10 +168,16 @@ static bool start_heart(Lock *lock, Error *error)
     return error_set(error, STATUS_FAILED, "cannot start a thread: %s", strerror(problem));
 }
 
-/* Reports errno. All but a lack of room or a faulty disk is a bad choice of path. */
+/* Any other error is a bad choice of path. */
+static bool is_fault_of_disk(int problem)
+{
+    return problem == ENOSPC || problem == EDQUOT || problem == EIO || problem == EFBIG;
+}
+
+/* Reports errno. */
 static bool refuse_folder(const Lock *lock, Error *error)
 {
-    if (errno == ENOSPC || errno == EDQUOT || errno == EIO || errno == EFBIG)
+    if (is_fault_of_disk(errno))
         return disk_fail(error, "write", lock->path);
     if (errno == ENOENT)
         return error_set(error, STATUS_USAGE, "cannot write %s: its folder does not exist",
@@ -172,9 +191,11 @@ static bool try_link(Lock *lock, Error *error)
     char *temporary = disk_temporary(lock->path);
     lock->descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     bool good = (lock->descriptor >= 0 && beat(lock, 0)) || refuse_folder(lock, error);
-    bool linked = good && !link(temporary, lock->name);
+    bool linked = good && disk_name(temporary, lock->name, false);
     /* ENOENT: the holder has swept our temporary file away. */
-    if (good && !linked && errno != EEXIST && errno != ENOENT)
+    if (good && !linked && is_fault_of_disk(errno))
+        good = disk_fail(error, "create", lock->name);
+    else if (good && !linked && errno != EEXIST && errno != ENOENT)
         good = error_set(error, STATUS_USAGE,
                          "cannot link %s: %m; the folder must allow hard links", lock->name);
     if (lock->descriptor >= 0)

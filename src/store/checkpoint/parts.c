@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "store/checkpoint/disk.h"
+#include "store/retry.h"
 #include "store/row_index.h"
 
-#define FOLDER_SUFFIX ".parts"
 #define DAMAGED_SUFFIX ".damaged"
 
 typedef struct {
@@ -74,7 +74,10 @@ static bool load_part(Loading *loading, const char *path, Fault *fault, Error *e
 static bool try_part(Loading *loading, const char *path, Error *error)
 {
     Fault fault;
-    if (load_part(loading, path, &fault, error) || fault == FAULT_MISSING)
+    bool loaded = load_part(loading, path, &fault, error);
+    if (!loaded && fault == FAULT_DAMAGED) /* or it was only misread */
+        loaded = load_part(loading, path, &fault, error);
+    if (loaded || fault == FAULT_MISSING)
         return true;
     if (fault != FAULT_DAMAGED)
         return false;
@@ -120,7 +123,7 @@ bool parts_load(StoredJob *stored, PartsMode mode, Notice *notice, Error *error)
     /* A running writer removes a part only after its replacement is there. So list again until
      * nothing is new, or the writer has shown that it can outrun us. */
     enum { MAX_LISTINGS = 20 };
-    char *folder = disk_beside(stored->path, FOLDER_SUFFIX);
+    char *folder = disk_beside(stored->path, PARTS_FOLDER_SUFFIX);
     Loading loading = {.stored = stored, .mode = mode, .notice = notice, .folder = folder};
     bool good = true;
     size_t seen = SIZE_MAX;
@@ -136,11 +139,14 @@ bool parts_load(StoredJob *stored, PartsMode mode, Notice *notice, Error *error)
     return good;
 }
 
-static bool make_folder(const char *path, Error *error)
+bool parts_make_folder(const char *path, Error *error)
 {
-    char *folder = disk_beside(path, FOLDER_SUFFIX);
-    bool made = !mkdir(folder, 0777) ? disk_sync_folder(folder, error)
-                                     : errno == EEXIST || disk_fail(error, "create", folder);
+    char *folder = disk_beside(path, PARTS_FOLDER_SUFFIX);
+    int failed;
+    for (Retry retry = {0}; (failed = mkdir(folder, 0777)) && retry_after(&retry, errno);)
+        continue;
+    bool made = failed ? errno == EEXIST || disk_fail(error, "create", folder)
+                       : disk_sync_folder(folder, error);
     free(folder);
     return made;
 }
@@ -148,13 +154,13 @@ static bool make_folder(const char *path, Error *error)
 char *parts_new_name(const StoredJob *stored, Error *error)
 {
     char name[64];
-    snprintf(name, sizeof name, FOLDER_SUFFIX "/%016" PRIx64 ".h5", (uint64_t)disk_random());
-    return make_folder(stored->path, error) ? disk_beside(stored->path, name) : NULL;
+    snprintf(name, sizeof name, PARTS_FOLDER_SUFFIX "/%016" PRIx64 ".h5", (uint64_t)disk_random());
+    return parts_make_folder(stored->path, error) ? disk_beside(stored->path, name) : NULL;
 }
 
 static Arena list_parts(const char *path)
 {
-    char *folder = disk_beside(path, FOLDER_SUFFIX);
+    char *folder = disk_beside(path, PARTS_FOLDER_SUFFIX);
     Arena paths = {0};
     Error ignored;
     disk_list(folder, "", ".h5", &paths, &ignored);
@@ -172,14 +178,19 @@ bool parts_exist(const char *path)
 
 char *parts_plan_name(const char *path)
 {
-    return disk_beside(path, FOLDER_SUFFIX "/plan");
+    return disk_beside(path, PARTS_FOLDER_SUFFIX "/plan");
 }
 
 bool parts_copy_plan(const StoredJob *stored, Error *error)
 {
     char *temporary = disk_temporary(stored->path), *name = parts_plan_name(stored->path);
-    bool good = make_folder(stored->path, error) && disk_copy(stored->path, temporary, error) &&
-                disk_publish(temporary, name, true, error);
+    bool good;
+    for (Retry retry = {0}; !(good = disk_copy(stored->path, temporary, error) &&
+                                     disk_sync_file(temporary, stored->path, error)) &&
+                            retry_after(&retry, errno);)
+        unlink(temporary);
+    good = good && parts_make_folder(stored->path, error) &&
+           disk_publish(temporary, name, true, error);
     unlink(temporary);
     free(temporary);
     free(name);
@@ -219,14 +230,15 @@ static bool is_disposable(const StoredJob *stored, const char *path)
 
 void parts_remove(const StoredJob *stored)
 {
-    char *folder = disk_beside(stored->path, FOLDER_SUFFIX);
+    char *folder = disk_beside(stored->path, PARTS_FOLDER_SUFFIX);
     Arena paths = {0};
     Error ignored;
     disk_list(folder, "", DAMAGED_SUFFIX, &paths, &ignored);
-    size_t damaged_count = paths.count;
+    disk_list(folder, "", PARTS_STATE_SUFFIX, &paths, &ignored);
+    size_t worthless = paths.count;
     disk_list(folder, "", ".h5", &paths, &ignored);
     for (size_t i = 0; i < paths.count; i++)
-        if (i < damaged_count || is_disposable(stored, paths.blocks[i]))
+        if (i < worthless || is_disposable(stored, paths.blocks[i]))
             unlink(paths.blocks[i]);
     unlink(arena_keep(&paths, parts_plan_name(stored->path)));
     rmdir(folder);

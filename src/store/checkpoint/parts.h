@@ -5,6 +5,9 @@
 #include "store/arena.h"
 #include "store/contents.h"
 
+#define PARTS_FOLDER_SUFFIX ".parts"
+#define PARTS_STATE_SUFFIX ".state" /* of a unit's saved state, which lies there too */
+
 /* What to do about damage. */
 typedef enum {
     PARTS_GLANCE, /* pass over a damaged part; read no rows */
@@ -14,6 +17,9 @@ typedef enum {
 
 /* Enters every part into the stored job. Fails as stored_open does. */
 bool parts_load(StoredJob *stored, PartsMode mode, Notice *notice, Error *error);
+
+/* Makes the folder of the result file `path`, unless it is there. */
+bool parts_make_folder(const char *path, Error *error);
 
 /* Makes the folder if need be, and returns a new part's path, to be freed. NULL on failure. */
 char *parts_new_name(const StoredJob *stored, Error *error);

@@ -1,6 +1,5 @@
 #include "store/checkpoint/pending_rows.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <string.h>
@@ -125,13 +124,8 @@ static bool write_piece(PendingRows *pending, size_t table, size_t count, Error 
     off_t offset = 0;
     if (!reserve(pending, size, &offset, error))
         return false;
-    for (size_t done = 0; done < size;) {
-        ssize_t written = pwrite(pending->file->descriptor, strand->piece + done, size - done,
-                                 offset + (off_t)done);
-        if (written < 0)
-            return disk_fail(error, "write rows beside", pending->spool->path);
-        done += (size_t)written;
-    }
+    if (!disk_write(pending->file->descriptor, strand->piece, size, offset))
+        return disk_fail(error, "write rows beside", pending->spool->path);
     strand->offsets = alloc_resize(strand->offsets, strand->piece_count + 1, sizeof(off_t));
     strand->offsets[strand->piece_count++] = offset;
     RowSink *checksum = rows_checksum_sink(pending->checksum);
@@ -209,20 +203,70 @@ uint64_t pending_rows_row_count(const PendingRows *pending, size_t table)
     return pending->strands[table].row_count;
 }
 
-const void *pending_rows_read(const PendingRows *pending, size_t table, uint64_t first,
-                              size_t *count, Error *error)
+/* `buffer` has room for a piece. */
+static const void *read_rows(const PendingRows *pending, size_t table, uint64_t first, char *buffer,
+                             size_t *count, Error *error)
 {
-    const Spool *spool = pending->spool;
     const Strand *strand = &pending->strands[table];
-    const Table *layout = &spool->header->tables[table];
+    const Table *layout = &pending->spool->header->tables[table];
     size_t capacity = piece_rows(layout), skipped = first % capacity;
     uint64_t left = strand->row_count - first;
     *count = left < capacity - skipped ? left : capacity - skipped;
-    size_t size = *count * layout->row_size;
+    if (first / capacity == strand->piece_count)
+        return strand->piece + skipped * layout->row_size;
     off_t offset = strand->offsets[first / capacity] + (off_t)(skipped * layout->row_size);
-    errno = EIO; /* for a short read */
-    if (pread(pending->file->descriptor, spool->piece, size, offset) == (ssize_t)size)
-        return spool->piece;
-    disk_fail(error, "read the rows beside", spool->path);
+    if (disk_read(pending->file->descriptor, buffer, *count * layout->row_size, offset))
+        return buffer;
+    disk_fail(error, "read the rows beside", pending->spool->path);
     return NULL;
+}
+
+const void *pending_rows_read(const PendingRows *pending, size_t table, uint64_t first,
+                              size_t *count, Error *error)
+{
+    return read_rows(pending, table, first, pending->spool->piece, count, error);
+}
+
+static void *duplicate(const void *array, size_t count, size_t size)
+{
+    return array ? memcpy(alloc_resize(NULL, count, size), array, count * size) : NULL;
+}
+
+/* A piece never changes once it is in the file, so only the last one's rows are copied. */
+PendingRows *pending_rows_snapshot(const PendingRows *pending)
+{
+    Spool *spool = pending->spool;
+    const Header *header = spool->header;
+    PendingRows *snapshot =
+        duplicate(pending, 1, sizeof *pending + header->table_count * sizeof(Strand));
+    snapshot->checksum = NULL;
+    for (size_t t = 0; t < header->table_count; t++) {
+        Strand *strand = &snapshot->strands[t];
+        const Table *table = &header->tables[t];
+        strand->offsets = duplicate(strand->offsets, strand->piece_count, sizeof(off_t));
+        strand->piece =
+            duplicate(strand->piece, strand->row_count % piece_rows(table), table->row_size);
+    }
+    pthread_mutex_lock(&spool->mutex);
+    if (snapshot->file)
+        snapshot->file->users++;
+    pthread_mutex_unlock(&spool->mutex);
+    return snapshot;
+}
+
+bool pending_rows_copy(const PendingRows *snapshot, RowSink *sink, Error *error)
+{
+    const Header *header = snapshot->spool->header;
+    bool good = true;
+    for (size_t t = 0; good && t < header->table_count; t++) {
+        char *buffer =
+            alloc_resize(NULL, piece_rows(&header->tables[t]), header->tables[t].row_size);
+        size_t count = 0;
+        for (uint64_t row = 0; good && row < snapshot->strands[t].row_count; row += count) {
+            const void *rows = read_rows(snapshot, t, row, buffer, &count, error);
+            good = rows && sink->write(sink, t, rows, count, error);
+        }
+        free(buffer);
+    }
+    return good;
 }

@@ -22,6 +22,11 @@ PendingRows *spool_pending_rows(Spool *spool);
 RowSink *pending_rows_sink(PendingRows *pending);
 void pending_rows_drop(PendingRows *pending); /* accepts NULL */
 
+/* The rows so far, which another thread may pass to pending_rows_copy while more are written. */
+PendingRows *pending_rows_snapshot(const PendingRows *pending);
+/* Writes a snapshot's rows to the sink, table after table. */
+bool pending_rows_copy(const PendingRows *snapshot, RowSink *sink, Error *error);
+
 /* Ends the writing, frees the buffers and gives the checksum of the rows. */
 bool pending_rows_end(PendingRows *pending, uint64_t *rows_checksum, Error *error);
 

@@ -1,10 +1,12 @@
 #include "store/checkpoint/publish.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "store/checkpoint/disk.h"
 #include "store/checkpoint/parts.h"
+#include "store/retry.h"
 #include "store/row_index.h"
 
 /* Levels of deflate: a part is written often and soon removed, and a result is kept. */
@@ -140,8 +142,9 @@ static bool write_tables(Hdf *hdf, const FileContents *contents, char *digest, E
     return good;
 }
 
+/* Sets *problem to the system's error where the writing failed, and otherwise to 0. */
 static bool write_file(const FileContents *contents, const char *temporary, char *digest,
-                       Error *error)
+                       int *problem, Error *error)
 {
     const StoredJob *stored = contents->stored;
     bool finished = !contents->part && contents->state != STATE_PARTIAL;
@@ -158,10 +161,12 @@ static bool write_file(const FileContents *contents, const char *temporary, char
     if (!contents->part)
         hdf_put_text(&hdf, hdf.root, "digest", digest);
     hdf_close(&hdf);
+    *problem = hdf.system_error;
     if (hdf.failed)
         return error_set(error, STATUS_FAILED, "cannot write %s%s: %s",
-                         contents->part ? "a checkpoint of " : "", stored->path,
-                         hdf.system_error ? strerror(hdf.system_error) : hdf.problem);
+                         contents->part ? "a checkpoint of " : "", stored->path, hdf_problem(&hdf));
+    if (good && !(good = disk_sync_file(temporary, stored->path, error)))
+        *problem = errno;
     return good;
 }
 
@@ -187,15 +192,21 @@ static bool publish(FileContents *contents, char *name, Error *error)
 {
     StoredJob *stored = contents->stored;
     bool first = !contents->part && contents->state == STATE_PARTIAL;
-    char *temporary = disk_temporary(stored->path), digest[DIGEST_TEXT_SIZE] = "";
-    bool good = name && write_file(contents, temporary, digest, error) &&
-                disk_publish(temporary, name, !first, error);
-    unlink(temporary);
+    char digest[DIGEST_TEXT_SIZE] = "";
+    bool good = false, again = name;
+    for (Retry retry = {0}; again;) {
+        char *temporary = disk_temporary(stored->path);
+        int problem;
+        good = write_file(contents, temporary, digest, &problem, error) &&
+               disk_publish(temporary, name, !first, error);
+        unlink(temporary);
+        free(temporary);
+        again = !good && retry_after(&retry, problem);
+    }
     good = good && (first || adopt(contents, name, error));
     if (good)
         memcpy(stored->digest, digest, sizeof digest);
     free(contents->units);
-    free(temporary);
     free(name);
     return good;
 }

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/retry.h"
+
 enum { MAX_TEXT_SIZE = 1 << 24 };
 
 /* Our files never change in place, so they need none of HDF5's locks, which many cluster file
@@ -18,10 +20,22 @@ __attribute__((constructor)) static void disable_file_locking(void)
     setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
 }
 
-static void start_library(void)
+/* Without deflate, HDF5 would write files that are not compressed, and find fault with all others.
+ */
+static void start_library(Hdf *hdf)
 {
     H5dont_atexit(); /* its clean-up crashes on a file that could not be closed */
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    if (H5Zfilter_avail(H5Z_FILTER_DEFLATE) > 0)
+        return;
+    hdf->system_error = ENOPKG;
+    hdf_fail(hdf, "this HDF5 library lacks the deflate filter; use one that was built with zlib");
+}
+
+const char *hdf_problem(const Hdf *hdf)
+{
+    return hdf->system_error && hdf->system_error != ENOPKG ? strerror(hdf->system_error)
+                                                            : hdf->problem;
 }
 
 void hdf_fail(Hdf *hdf, const char *format, ...)
@@ -56,7 +70,23 @@ static hid_t checked(Hdf *hdf, hid_t result, const char *name)
     return result;
 }
 
-#define TRY(hdf, call, name) ((hdf)->failed ? H5I_INVALID_HID : checked(hdf, call, name))
+/* After a call has failed. A file that failed to be written is of no more use. */
+static bool read_again(const Hdf *hdf, Retry *retry)
+{
+    int problem = 0;
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, find_errno, &problem);
+    return !hdf->writing && retry_after(retry, problem);
+}
+
+/* Makes an HDF5 call, unless an earlier one has failed. */
+#define TRY(hdf, call, name)                                                                       \
+    ({                                                                                             \
+        hid_t result_ = H5I_INVALID_HID;                                                           \
+        for (Retry retry_ = {0};                                                                   \
+             !(hdf)->failed && (result_ = (call)) < 0 && read_again(hdf, &retry_);)                \
+            continue;                                                                              \
+        checked(hdf, result_, name);                                                               \
+    })
 
 void hdf_release(Hdf *hdf, hid_t object)
 {
@@ -91,7 +121,11 @@ bool hdf_has_signature(const char *path)
     int file = !stat(path, &info) && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return false;
-    int problem = read(file, start, sizeof signature - 1) < 0 ? errno : 0;
+    int problem;
+    for (Retry retry = {0};
+         (problem = pread(file, start, sizeof signature - 1, 0) < 0 ? errno : 0) &&
+         retry_after(&retry, problem);)
+        continue;
     close(file);
     errno = problem;
     return !strcmp(start, signature);
@@ -99,10 +133,10 @@ bool hdf_has_signature(const char *path)
 
 Hdf hdf_create(const char *path, int level)
 {
-    start_library();
     Hdf hdf = {.writing = true, .level = level};
+    start_library(&hdf);
     hid_t creation = ordered_properties(H5P_FILE_CREATE), access = access_properties();
-    hdf.root = checked(&hdf, H5Fcreate(path, H5F_ACC_EXCL, creation, access), "the file");
+    hdf.root = TRY(&hdf, H5Fcreate(path, H5F_ACC_EXCL, creation, access), "the file");
     H5Pclose(access);
     H5Pclose(creation);
     return hdf;
@@ -110,10 +144,10 @@ Hdf hdf_create(const char *path, int level)
 
 Hdf hdf_open(const char *path)
 {
-    start_library();
     Hdf hdf = {0};
+    start_library(&hdf);
     hid_t access = access_properties();
-    hdf.root = checked(&hdf, H5Fopen(path, H5F_ACC_RDONLY, access), "its first bytes or its end");
+    hdf.root = TRY(&hdf, H5Fopen(path, H5F_ACC_RDONLY, access), "its first bytes or its end");
     H5Pclose(access);
     return hdf;
 }
@@ -171,7 +205,9 @@ static herr_t keep_name(hid_t object, const char *name, const H5A_info_t *info, 
 Arena hdf_attributes(Hdf *hdf, hid_t object)
 {
     Arena names = {0};
-    TRY(hdf, H5Aiterate2(object, H5_INDEX_CRT_ORDER, H5_ITER_INC, NULL, keep_name, &names),
+    TRY(hdf,
+        H5Aiterate2(object, H5_INDEX_CRT_ORDER, H5_ITER_INC, &(hsize_t){names.count}, keep_name,
+                    &names),
         "a group's attributes");
     return names;
 }

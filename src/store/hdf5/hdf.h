@@ -1,7 +1,8 @@
 /* The few shapes of HDF5 object that our files hold, each checked before it is read.
  *
  * Failure sticks, as with a FILE: once a call has failed the others do nothing and give zeros or
- * empty texts, so a caller may look at `failed` once, after many calls. */
+ * empty texts, so a caller may look at `failed` once, after many calls. A read that the system
+ * refuses is first tried again, as store/retry.h does. */
 #ifndef GAMECENSUS_STORE_HDF5_HDF_H
 #define GAMECENSUS_STORE_HDF5_HDF_H
 
@@ -27,6 +28,9 @@ bool hdf_has_signature(const char *path);
 Hdf hdf_create(const char *path, int level);
 Hdf hdf_open(const char *path);
 void hdf_close(Hdf *hdf);
+
+/* Why it failed, in words. */
+const char *hdf_problem(const Hdf *hdf);
 
 void hdf_fail(Hdf *hdf, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -11,8 +11,7 @@ bool open_file_ok(const OpenFile *file, Error *error)
 {
     const Hdf *hdf = &file->hdf;
     if (hdf->system_error)
-        return error_set(error, STATUS_FAILED, "cannot read %s: %s", file->path,
-                         strerror(hdf->system_error));
+        return error_set(error, STATUS_FAILED, "cannot read %s: %s", file->path, hdf_problem(hdf));
     if (hdf->failed)
         return error_set(error, STATUS_FAILED, "%s is damaged: %s", file->path, hdf->problem);
     return true;
@@ -37,13 +36,23 @@ static bool identify(OpenFile *file, Error *error)
     return open_file_ok(file, error);
 }
 
+/* Whether the fault lies with the name that was given, and not with the disk. */
+static bool names_no_file(int problem)
+{
+    return problem == ENOENT || problem == ENOTDIR || problem == EACCES || problem == ELOOP ||
+           problem == ENAMETOOLONG;
+}
+
 OpenFile *open_file_new(const char *path, Fault *fault, Error *error)
 {
     if (!hdf_has_signature(path)) {
         int problem = errno;
-        *fault = !problem ? FAULT_DAMAGED : problem == ENOENT ? FAULT_MISSING : FAULT_OTHER;
+        *fault = !problem                                 ? FAULT_DAMAGED
+                 : problem == ENOENT || problem == ESTALE ? FAULT_MISSING
+                                                          : FAULT_OTHER;
         if (problem)
-            error_format(error, STATUS_USAGE, "cannot read %s: %s", path, strerror(problem));
+            error_format(error, names_no_file(problem) ? STATUS_USAGE : STATUS_FAILED,
+                         "cannot read %s: %s", path, strerror(problem));
         else
             error_format(error, STATUS_USAGE, "%s is not a gamecensus file, nor any HDF5 file",
                          path);
