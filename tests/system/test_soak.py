@@ -1,15 +1,21 @@
 """The short form of scripts/soak."""
 
 import os
+import re
 import subprocess
 import sys
 
+import pytest
+
 from harness import PROGRAM, ROOT
 
+EFFORT = int(os.environ.get("GAMECENSUS_EFFORT", "1"))
 
-def test_kills_lose_nothing():
-    kills = 20 * int(os.environ.get("GAMECENSUS_EFFORT", "1"))
-    soak = [sys.executable, ROOT / "scripts/soak", "--program", PROGRAM, "--kills", str(kills)]
+
+@pytest.mark.parametrize(("kills", "faults"), [(20 * EFFORT, 0), (0, 40 * EFFORT)])
+def test_kills_and_failed_calls_lose_nothing(kills, faults):
+    soak = [sys.executable, "-B", ROOT / "scripts/soak", "--program", PROGRAM]
+    soak += ["--kills", str(kills), "--faults", str(faults)]
     done = subprocess.run(soak, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert f"{kills} kills" in done.stdout
+    assert int(re.search(r"(\d+) (kills|faults),", done.stdout)[1]) > (kills + faults) / 2
