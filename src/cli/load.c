@@ -69,13 +69,22 @@ static void cancel_to(Job *job, const Pairs *flags)
         job_clear(job, "to");
 }
 
-static bool apply_to(Job *job, Error *error)
+/* Warns if that replaces a value that was given beside `to`: as a flag, or in the same job file. */
+static bool apply_to(Job *job, const Pairs *flags, Error *error)
 {
     const char *key;
     char *value = NULL;
     if (!to_sets_a_key(job))
         return true;
-    bool done = reach(job, &key, &value, error) && job_set(job, key, value, "it sets", error);
+    if (!reach(job, &key, &value, error))
+        return job_blame(job, "to", error);
+    bool rival = pairs_find(flags, key) || (job_given(job, key) && !pairs_find(flags, "to"));
+    char *given = rival ? alloc_printf("%s", job_text(job, key)) : NULL;
+    bool done = job_set(job, key, value, "it sets", error);
+    if (done && given && strcmp(given, job_text(job, key)) != 0)
+        cli_note("warning: 'to' sets %s to %s, and the %s that you gave is not used", key,
+                 job_text(job, key), given);
+    free(given);
     free(value);
     return done || job_blame(job, "to", error);
 }
@@ -90,7 +99,7 @@ static bool override(Job *job, JobOrigin source, const Pairs *flags, Error *erro
     if (!apply_flags(job, flags, false, error))
         return false;
     if (leaves) {
-        if (source == FROM_TEXT && !pairs_find(flags, "to") && !apply_to(job, error))
+        if (source == FROM_TEXT && !pairs_find(flags, "to") && !apply_to(job, flags, error))
             return false;
         job_forget_table(job);
     }
@@ -98,19 +107,24 @@ static bool override(Job *job, JobOrigin source, const Pairs *flags, Error *erro
         return false;
     cancel_to(job, flags);
     bool fresh = source == FROM_TEXT || (source == FROM_STORE && pairs_find(flags, "to"));
-    return !fresh || apply_to(job, error);
+    return !fresh || apply_to(job, flags, error);
 }
 
-static bool check_kernel(const Job *job, Error *error)
+bool load_check_kernel(const Kind *kind, const char *name, Error *error)
 {
-    const Kind *kind = job_kind(job);
-    Guess guess = {.typed = job_text(job, "kernel")};
+    Guess guess = {.typed = name};
     bool known = guess_offer(&guess, "auto");
     for (size_t i = 0; !known && i < kind->kernel_count; i++)
         known = guess_offer(&guess, kind->kernels[i].name);
     if (!known)
         guess_explain(&guess, "kernel", error);
-    return known || job_blame(job, "kernel", error);
+    return known;
+}
+
+static bool check_kernel(const Job *job, Error *error)
+{
+    return load_check_kernel(job_kind(job), job_text(job, "kernel"), error) ||
+           job_blame(job, "kernel", error);
 }
 
 static bool check(Job *job, Error *error)

@@ -25,4 +25,7 @@ Job *load_stored(const StoredJob *stored, Error *error);
 /* Whether a file is meant as a result or checkpoint, by its name or its first bytes. */
 bool load_is_result(const char *path);
 
+/* Refuses a name that is neither "auto" nor one of the kind's kernels. */
+bool load_check_kernel(const Kind *kind, const char *name, Error *error);
+
 #endif

@@ -162,6 +162,17 @@ def test_to_sets_a_key_unless_a_flag_does():
     assert "ends at index 3" in run("export", "job.h5", "--to", 9).stderr
 
 
+def test_to_warns_of_a_value_that_it_replaces():
+    done = run("perft", "--depth", 2, "--to", 4, "--format", "data")
+    assert done.stdout.endswith("197281\n")
+    assert "warning: 'to' sets depth to 4, and the 2 that you gave" in done.stderr
+    assert "sets max-terms to" in run("walk", "--table", "path", "--max-terms", 3, "--to", 9).stderr
+    assert not run("perft", "--depth", "4e0", "--to", 4).stderr
+    Path("job.yaml").write_text("kind: perft\ndepth: 2\nto: 3\n")
+    assert "sets depth to 3" in run("run", "job.yaml").stderr
+    assert not run("run", "job.yaml", "--to", 1, "-o", "a.h5").stderr
+
+
 def test_another_table_is_the_same_job_without_the_first_one_s_keys():
     Path("job.yaml").write_text(
         "kind: walk\npieces: 2\ntable: trails\nwhere: piece=2\ncolumn: x\nto: 4\nformat: bfile\n"
