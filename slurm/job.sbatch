@@ -10,20 +10,30 @@
 # `gamecensus submit` sends this script to sbatch; by hand it is
 #
 #     sbatch [SBATCH-OPTIONS] job.sbatch [--program=PATH] [--link=I/N] [--shards=N]
-#                             [run|verify|merge] JOB [KEYS] [-o FILE.h5]
+#                             [--first-shard=I] [run|verify|merge] JOB [KEYS] [-o FILE.h5]
 #
 # --link marks job I of a chain of N, which never requeues. In an array each task runs the shard
-# of its number, and `--shards=N merge` joins them. docs/slurm.md lists the GAMECENSUS_* variables,
-# and sites/ shows where to set them.
+# of its number, counted from --first-shard, and `--shards=N merge` joins them. docs/slurm.md lists
+# the GAMECENSUS_* variables, and sites/ shows where to set them.
+# shellcheck disable=SC2317 # it does not see the calls that `patiently` makes
 
 program=${GAMECENSUS:-}
 max_requeues=${GAMECENSUS_MAX_REQUEUES:-1000}
 grace=${GAMECENSUS_GRACE_SECONDS:-30}
+patience=${GAMECENSUS_PATIENCE_SECONDS:-600}
+max_fruitless_crashes=3
 link=
+first_shard=0
 shards=${SLURM_ARRAY_TASK_COUNT:-}
 warned=false     # the time limit is near
 terminated=false # cancelled, preempted or out of time
 child=
+declare -A record # Slurm's, of this job
+
+# These come from the shell that called sbatch, which may itself have been a rank of another job.
+# They would misdirect Slurm's commands, or make the program look for that job's launcher.
+unset SLURM_CLUSTERS "${!SQUEUE_@}" "${!SLURM_STEP@}" "${!SLURM_CPU_BIND@}" "${!PMI_@}" \
+    PMIX_RANK PMIX_NAMESPACE "${!PMIX_SERVER_@}"
 
 # The last task of an array has the id of the whole array, and would requeue every task.
 job_id=${SLURM_JOB_ID:?is not set: give this script to sbatch}
@@ -40,16 +50,41 @@ quit() {
     exit "$1"
 }
 
-# Prints one field of Slurm's record of this job.
-job_field() {
-    SLURM_TIME_FORMAT=%s squeue --noheader --states=all --jobs="$job_id" --Format="$1:4096" |
-        sed 's/ *$//'
+# Runs a command until it succeeds, for as long as a busy controller may take to answer again.
+patiently() {
+    local deadline=$((SECONDS + patience)) pause=1
+    until "$@"; do
+        ((SECONDS < deadline)) || return
+        sleep $pause
+        ((pause >= 16)) || pause=$((2 * pause))
+    done
+}
+
+# Fills in `record`.
+read_record() {
+    local answer name names=(State Reason PreemptTime EndTime Requeue Partition QOS Command)
+    answer=$(SLURM_TIME_FORMAT=%s squeue --all --noheader --states=all --jobs="$job_id" \
+        --Format="$(printf '%s:|,' "${names[@]}")") || return
+    for name in "${names[@]}"; do
+        record[$name]=${answer%%|*} answer=${answer#*|}
+    done
+}
+
+# What a later attempt must know is kept beside the file, since Slurm restarts the script afresh.
+remember() {
+    echo "$job_id $*" >>"$file.requeues"
+}
+
+# Prints how often this was remembered.
+times_remembered() {
+    grep -scxF -- "$job_id $*" "$file.requeues" || true
 }
 
 # Slurm runs a copy of this script, so the checkout or installation is found through the original.
 find_program() {
     local script candidate
-    for script in "${BASH_SOURCE[0]}" "$(job_field Command)"; do
+    patiently read_record
+    for script in "${BASH_SOURCE[0]}" "${record[Command]}"; do
         for candidate in "${script%job.sbatch*}"{../build,../../../bin}/gamecensus; do
             [[ -x $candidate ]] && echo "$candidate" && return
         done
@@ -64,6 +99,7 @@ read_options() {
         --program=*) program=${1#*=} ;;
         --link=*) link=${1#*=} ;;
         --shards=*) shards=${1#*=} ;;
+        --first-shard=*) first_shard=${1#*=} ;;
         *) break ;;
         esac
         shift
@@ -75,7 +111,8 @@ read_options() {
 read_command() {
     local answer
     mapfile -d '' answer < <(
-        "$program" batch-command ${SLURM_ARRAY_TASK_ID:+"--task=$SLURM_ARRAY_TASK_ID"} \
+        "$program" batch-command \
+            ${SLURM_ARRAY_TASK_ID:+"--task=$((first_shard + SLURM_ARRAY_TASK_ID))"} \
             ${shards:+"--shards=$shards"} -- "${words[@]}"
         printf '%s\0' $?
     )
@@ -109,7 +146,7 @@ choose_launcher() {
     esac
 }
 
-# Prints one column of the file's status; nothing if there is no readable file.
+# Prints columns of the file's status; nothing if there is no readable file.
 file_status() {
     "$program" status "$file" --format csv --column "$1" 2>/dev/null | tail -n +2
 }
@@ -156,13 +193,13 @@ ask_to_stop() {
 # Sets `ending` to why Slurm is ending this job, if it is. The program can exit before this shell
 # hears of a scancel, so the signals alone cannot tell.
 read_ending() {
-    local preempted_at ended_at
-    preempted_at=$(job_field PreemptTime) ended_at=$(job_field EndTime)
+    patiently read_record
+    local preempted_at=${record[PreemptTime]} ended_at=${record[EndTime]}
     ending=
-    if [[ $(job_field State) =~ ^(RUNNING|)$ ]]; then
+    if [[ ${record[State]} =~ ^(RUNNING|SUSPENDED|)$ ]]; then
         $terminated && ending=cancelled
         [[ $preempted_at == [0-9]* ]] && ending=preempted # with a grace time
-    elif [[ $(job_field Reason) == TimeLimit ]]; then
+    elif [[ ${record[Reason]} == TimeLimit ]]; then
         ending=timeout
     elif [[ $preempted_at$ended_at =~ ^[0-9]+$ ]] && ((ended_at - preempted_at <= 1)); then
         ending=preempted # and Slurm will not requeue it
@@ -171,50 +208,120 @@ read_ending() {
     fi
 }
 
-# A job that Slurm ends does not count as a success, whatever it exits with.
-release_next_link() {
-    local own=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID} next dependency
-    while read -r next dependency; do
-        if [[ $dependency =~ ^afterok:$own([^0-9]|$) ]]; then
-            scontrol update "JobId=$next" "Dependency=afterany:$own"
-        fi
-    done < <(squeue --noheader --me --states=pending --format='%F %E')
+# Since 24.05, Slurm marks a job whose grace time has begun, and then never calls it COMPLETED.
+# `scontrol requeue` leaves the mark. Only Slurm's own requeue, when the script exits, removes it.
+marked_as_preempted() {
+    local major minor
+    [[ ${record[State]}:${record[PreemptTime]} == RUNNING:[0-9]* ]] || return
+    IFS=' .-' read -r major minor _ < <(squeue --version | grep -o '[0-9].*')
+    ((10#0$major * 100 + 10#0$minor >= 2405))
 }
 
-# Decides what follows an attempt that left the file unfinished, and exits.
-carry_on() {
-    local units_before=$1 units ending
-    units=$(file_status units_done)
+# Prints what Slurm does with this job when it preempts it, such as REQUEUE or CANCEL.
+preempt_mode() {
+    local settings mode
+    settings=$(scontrol show config)
+    if [[ $settings == *preempt/qos* ]]; then
+        mode=$(sacctmgr --noheader --parsable2 show qos "${record[QOS]}" format=PreemptMode)
+        [[ ${mode,,} != cluster ]] || mode=$(sed -n 's/^PreemptMode *= //p' <<<"$settings")
+    else
+        mode=$(scontrol --all show partition "${record[Partition]}" | grep -o 'PreemptMode=[^ ]*')
+    fi
+    echo "${mode^^}"
+}
+
+# Lets the jobs that wait for this one's success start once it has ended, however Slurm records that.
+release_dependents() {
+    local own=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID} waiting next old new
+    waiting=$(squeue --all --noheader --user="$UID" --states=pending --format='%F %E') || return
+    while read -r next old; do
+        new=$(sed -E "s/(_\*)?\([a-z]*\)//g; s/afterok(:$own([,?]|$))/afterany\1/" <<<"$old")
+        scontrol update "JobId=$next" "Dependency=$new" || return
+    done < <(grep -E "afterok:$own(_\*)?\(" <<<"$waiting")
+}
+
+# Fails only if it is worth trying again. A job that was cancelled meanwhile must not come back.
+try_requeue() {
+    local answer
     read_ending
     [[ $ending != cancelled ]] || quit 75 "ended by Slurm; $file keeps its checkpoints"
+    answer=$(scontrol requeue "$job_id" 2>&1) && exit 75
+    say "$answer"
+    [[ $answer == *@(disabled|denied|Invalid)* ]]
+}
 
+requeue() {
+    ((${SLURM_RESTART_COUNT:-0} < max_requeues)) ||
+        quit 75 "requeued $max_requeues times, which is GAMECENSUS_MAX_REQUEUES: submit it again"
+    if marked_as_preempted; then
+        [[ ${record[Requeue]} == 1 && $(preempt_mode) == *REQUEUE* ]] &&
+            quit 75 "leaving it to Slurm to requeue"
+        remember preempted
+    fi
+    say "requeueing"
+    patiently try_requeue
+    quit 75 "cannot requeue: submit it again, with --chain N"
+}
+
+# Prints two numbers, one of which rises when the file gains work. A long unit saves before it ends.
+file_progress() {
+    local numbers
+    numbers=$(file_status units_done,saved_seconds)
+    echo "${numbers:-0,0}"
+}
+
+# Sets `crashed` if the launch lost a rank or a node, and exits if the program itself failed.
+judge_status() {
     # Rank 0 aborts a launch that has a silent worker, and srun may then kill it before it can exit
     # with 75. It has given up the lock by then.
     [[ ${launcher[0]:-}:$status == srun:137 && $(file_status lock) == none ]] && status=75
 
     # Once asked to stop, a launcher may report anything but the program's own errors.
+    crashed=false
     case $status in
     75) ;;
-    1 | 2 | 3) quit "$status" "failed with exit status $status" ;;
-    *) $warned || [[ $ending ]] || quit $((status ? status : 1)) "failed with exit status $status" ;;
+    1 | 2 | 3 | 126 | 127) quit "$status" "failed with exit status $status" ;;
+    0) $warned || [[ $ending ]] || quit 1 "failed: the launcher ended before $file was finished" ;;
+    *) $warned || [[ $ending ]] || crashed=true ;;
     esac
-    if ((${units:-0} <= units_before)) && [[ $ending != preempted ]]; then
-        quit 1 "no progress: this attempt finished no unit of $file." \
+}
+
+# Decides what follows an attempt that left the file unfinished, and exits.
+carry_on() {
+    local before=$1 progress ending crashed
+    progress=$(file_progress)
+    read_ending
+    [[ $ending != cancelled ]] || quit 75 "ended by Slurm; $file keeps its checkpoints"
+    judge_status
+    if $crashed; then
+        say "a rank or its node was lost (exit status $status)"
+        [[ $progress != "$before" ]] || remember "crashed at $progress"
+        (($(times_remembered "crashed at $progress") + 0 < max_fruitless_crashes)) ||
+            quit "$status" "failed $max_fruitless_crashes times with no new checkpoint"
+    elif [[ $progress == "$before" && $ending != preempted ]]; then
+        quit 1 "no progress: this attempt saved no work in $file." \
             "Allow more time, or start a new file with a larger 'units'"
     fi
 
-    say "stopped with ${units:-0} units done${ending:+ ($ending)}"
-    if [[ -n $link ]]; then
-        ((${link%/*} < ${link#*/})) ||
-            quit 75 "the chain ended before $file was finished: submit it again"
-        [[ -z $ending ]] || release_next_link
-        quit 0 "the next job of the chain goes on"
+    say "stopped with ${progress%,*} units done${ending:+ ($ending)}"
+    [[ -n $link ]] || requeue
+    ((${link%/*} < ${link#*/})) ||
+        quit 75 "the chain ended before $file was finished: submit it again"
+    [[ -z $ending ]] || patiently release_dependents
+    quit 0 "the next job of the chain goes on"
+}
+
+# Exits, once the program has given its verdict on a finished file.
+finish() {
+    if (($1 == 0)); then
+        read_record
+        if marked_as_preempted || (($(times_remembered preempted))); then
+            say "Slurm may show this job as PREEMPTED, so its dependents are released"
+            patiently release_dependents
+        fi
     fi
-    ((${SLURM_RESTART_COUNT:-0} < max_requeues)) ||
-        quit 75 "requeued $max_requeues times, which is GAMECENSUS_MAX_REQUEUES: submit it again"
-    say "requeueing"
-    scontrol requeue "$job_id" || say "cannot requeue: submit it again, with --chain N"
-    exit 75
+    rm -f -- "$file.requeues"
+    exit "$1"
 }
 
 trap 'warned=true; ask_to_stop' USR1
@@ -227,13 +334,15 @@ say "attempt $((${SLURM_RESTART_COUNT:-0} + 1))${link:+ of link $link} on $SLURM
     "${command[*]}"
 
 if [[ ${command[0]} != merge ]] && ! file_is_finished; then
-    units_before=$(file_status units_done)
+    progress_before=$(file_progress)
     choose_launcher
     status=75
     $warned || $terminated || attempt
-    file_is_finished || carry_on "${units_before:-0}"
-    ((status == 0 || status == 3)) && quit "$status" "$file is finished"
+    file_is_finished || carry_on "$progress_before"
+    say "$file is finished"
+    ((status == 0 || status == 3)) && finish "$status"
 fi
 
 # On a finished file this computes nothing, and gives the verdict that a launcher may have lost.
 "$program" "${command[@]}"
+finish $?

@@ -129,6 +129,79 @@ def test_the_id_is_found_among_other_output(answer):
     assert ("Welcome" in done.stderr) == ("Welcome" in answer)
 
 
+@pytest.mark.parametrize("answer", ["$n;east", "Submitted batch job $n on cluster east"])
+def test_later_calls_go_to_the_cluster_that_took_the_first_job(answer):
+    install_sbatch(f'[ $n -lt 3 ] && echo "{answer}"')
+    done = run("submit", "job.yaml", "--chain", 3, "--", "--clusters=east,west", status=1)
+    assert options(call(1), "--clusters") == ["--clusters=east,west"]
+    assert options(call(2), "--clusters")[-1] == "--clusters=east"
+    assert done.stdout == "1\n2\n"
+    assert "scancel --clusters=east 1 2" in done.stderr
+
+
+def install_answers(**answers):
+    """Commands that print what `answers` holds for the last of their words that it knows."""
+    cases = "".join(f"{word}) answer='{text}';; " for word, text in answers.items())
+    for name in ("scontrol", "sinfo"):
+        Path("bin", name).write_text(
+            f'#!/bin/sh\nfor word; do case {name}_$word in {cases}esac; done; echo "$answer"\n'
+        )
+        Path("bin", name).chmod(0o755)
+
+
+@pytest.mark.parametrize("limit", ["MaxArraySize   = 4", "MaxArraySize = 9\nP = max_array_tasks=4"])
+def test_shards_beyond_the_largest_array_get_further_arrays(limit):
+    install_sbatch("echo $n")
+    install_answers(scontrol_config=limit)
+    run("submit", "job.yaml", "--shards", 6, "--chain", 2)
+    assert [options(call(n), "--array", "--dependency", "--first-shard") for n in range(1, 6)] == [
+        ["--array=0-3"],
+        ["--array=0-3", "--dependency=afterok:1"],
+        ["--array=0-1", "--first-shard=4"],
+        ["--array=0-1", "--dependency=afterok:3", "--first-shard=4"],
+        ["--dependency=afterok:2:4"],
+    ]
+
+
+def test_a_cluster_without_arrays_is_named_as_the_cause():
+    install_sbatch("echo $n")
+    install_answers(scontrol_config="MaxArraySize = 0")
+    assert "MaxArraySize" in run("submit", "job.yaml", "--shards", 2, status=2).stderr
+    assert not Path("job.h5").exists()
+
+
+@pytest.mark.parametrize(
+    ("general", "own", "memory"),
+    [
+        ("MaxMemPerNode = UNLIMITED", "MaxMemPerNode=UNLIMITED", "0"),
+        ("MaxMemPerNode = 3000", "MaxMemPerNode=UNLIMITED", "3000M"),
+        ("MaxMemPerNode = 3000", "MaxMemPerNode=9000", "0"),
+        ("MaxMemPerNode = UNLIMITED", "MaxMemPerNode=6000", "4000M"),
+        ("MaxMemPerCPU = 500", "", "2000M"),
+        ("MaxMemPerNode = 1000", "MaxMemPerCPU=1000", "4000M"),
+    ],
+)
+def test_whole_nodes_ask_for_no_more_memory_than_is_allowed(general, own, memory):
+    install_sbatch("echo $n")
+    install_answers(scontrol_config=general, scontrol_partition=own, sinfo_mixed="8 4000\n4 8000")
+    run("submit", "job.yaml", "--", "-p", "mixed")
+    assert options(call(1), "--mem") == [f"--mem={memory}"]
+
+
+def test_the_variables_of_an_enclosing_job_stay_behind():
+    install_sbatch("export -p >exported; echo $n")
+    stale = ["SLURM_JOB_ID", "SLURM_MEM_PER_NODE", "SLURM_NTASKS", "PMIX_SERVER_URI4", "PMI_FD"]
+    kept = ["SLURM_CONF", "SLURM_CLUSTERS", "PMIX_MCA_gds", "SBATCH_ACCOUNT"]
+    run("submit", "job.yaml", env=os.environ | dict.fromkeys(stale + kept, "1"))
+    assert [name for name in stale + kept if f" {name}=" in Path("exported").read_text()] == kept
+
+
+def test_the_check_takes_the_kernel_that_is_chosen_for_it():
+    first, check = dry_run("--kernel", "portable", "--verify", 5, "--verify-kernel", "reference")
+    assert "reference" not in first and "portable" not in check
+    assert check[check.index("--kernel") + 1] == "reference"
+
+
 def test_a_refusal_lists_what_is_queued():
     install_sbatch('[ $n -lt 3 ] || { echo "sbatch: error: too many" >&2; exit 1; }; echo 10$n')
     done = run("submit", "job.yaml", "--chain", 4, status=1)
@@ -172,6 +245,8 @@ def test_another_jobs_file_is_left_alone():
         (["--chain", 0], "chain"),
         (["--verify", 0], "verify"),
         (["--verify", 101], "verify"),
+        (["--verify-kernel", "portable"], "needs --verify"),
+        (["--verify", 1, "--verify-kernel", "portabel"], "did you mean 'portable'"),
         (["--shard", "0/2", "--shards", 2], "--shards"),
         (["--script", "absent.sbatch"], "absent.sbatch"),
         (["-o", "absent/job.h5"], "absent"),

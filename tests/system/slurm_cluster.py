@@ -44,6 +44,7 @@ PreemptMode=REQUEUE
 ReturnToService=2
 KillWait=30
 MinJobAge=3600
+MaxArraySize=4
 NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=16821 CPUs=64 RealMemory=16000
 NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=16822 CPUs=64 RealMemory=16000
 PartitionName=DEFAULT Nodes=n1,n2 MaxTime=60 State=UP
@@ -51,6 +52,10 @@ PartitionName=compute Default=YES PriorityTier=2 PreemptMode=OFF
 PartitionName=preemptible PriorityTier=1
 PartitionName=graceful PriorityTier=1 GraceTime=60
 PartitionName=cancelling PriorityTier=1 PreemptMode=CANCEL
+PartitionName=graceful-cancelling PriorityTier=1 PreemptMode=CANCEL GraceTime=60
+PartitionName=hidden PriorityTier=2 PreemptMode=OFF Hidden=YES
+PartitionName=node-limit PriorityTier=2 PreemptMode=OFF MaxMemPerNode=3000
+PartitionName=cpu-limit PriorityTier=2 PreemptMode=OFF MaxMemPerCPU=100
 """
 
 # Slurm cannot resolve 127.0.0.1 on a host whose only address it is, hence the veth pair.

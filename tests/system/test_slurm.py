@@ -77,11 +77,15 @@ class User:
         """Does what Slurm does when the time limit is near."""
         self.run("scancel", "--batch", "--signal=USR1", job)
 
-    def signal_rank(self, rank, name):
+    def pid_of(self, rank):
         for pid in self.run("pgrep", "--full", f"^{PROGRAM} run {self.folder}/").stdout.split():
             environment = self.run("cat", f"/proc/{pid}/environ", status=None).stdout
             if f"PMIX_RANK={rank}" in environment.split("\0"):
-                self.run("kill", f"-{name}", pid)
+                return pid
+        raise LookupError(f"rank {rank} is not running")
+
+    def signal_rank(self, rank, name):
+        self.run("kill", f"-{name}", self.pid_of(rank))
 
     def expect(self, state, *jobs):
         assert [self.cluster.outcome(job) for job in jobs] == [state] * len(jobs)
@@ -223,6 +227,18 @@ def preemption_with_a_grace_time(user):
 
 
 @scenario
+def preemption_that_cancels_after_a_grace_time(user):
+    """Slurm 24.05 and later call the finished job PREEMPTED. Any version is told that it is one."""
+    squeue = '[[ $1 != --version ]] || exec echo slurm 24.05.1; PATH=${PATH#*:} exec squeue "$@"'
+    before = f"{user.stand_in('squeue', squeue)}; [[ $* == *' verify '* ]] || {SLOW_AT_FIRST}"
+    options = ["--partition=graceful-cancelling", "-c17", "--ntasks-per-node=2"]
+    job, _ = preempt(user, "n1", "--verify", 1, "--", *options, before=before)
+    assert user.restarts(job) == 1
+    assert "dependents are released" in user.log()
+    assert not (user.folder / "job.h5.requeues").exists()
+
+
+@scenario
 def preemption_that_cancels(user):
     (job,) = preempt(user, "n1", "--", "--partition=cancelling", "-c33")
     assert user.restarts(job) == 1
@@ -236,13 +252,73 @@ def preemption_of_a_chain(user):
 
 
 @scenario
-def running_into_the_time_limit(user):
+def chain_in_a_hidden_partition(user):
+    """Slurm hides nothing from root, so root's squeue runs as another user."""
+    user.cluster.folder.chmod(0o755)
+    other = "" if os.geteuid() else "setpriv --reuid=65534 --regid=65534 --clear-groups"
+    squeue = user.stand_in("squeue", f'PATH=${{PATH#*:}} exec {other} squeue "$@"')
+    options = ["--chain", 2, "--", "--partition=hidden", "--signal=B:URG@1"]
+    first, second = user.submit(*options, before=f"echo $$ >shell; {squeue}; {SLOW_FIRST_LINK}")
+    run_out_of_time(user, first)
+    user.expect("TIMEOUT", first)
+    user.expect("COMPLETED", second)
+    user.expect_result(ranks=[1, 1])
+
+
+@scenario
+def busy_controller(user):
+    """Each command times out twice before it is answered."""
+    busy = """echo >>$0.calls; (($(wc -l <$0.calls) % 3 == 0)) && PATH=${PATH#*:} exec ${0##*/} "$@"
+        echo Socket timed out on send/recv operation >&2; exit 1"""
+    user.stand_in("squeue", busy)
+    before = f"((SLURM_RESTART_COUNT)) || {{ {user.stand_in('scontrol', busy)}; {SLOW}; }}"
+    (job,) = user.submit(before=before)
+    user.wait_for_progress()
+    user.warn(job)
+    user.expect("COMPLETED", job)
+    assert user.restarts(job) == 1
+
+
+@scenario
+def cancel_while_the_controller_is_busy(user):
+    busy = '[[ -e tried ]] && PATH=${PATH#*:} exec scontrol "$@"; >tried; scancel $2; exit 1'
+    (job,) = user.submit(before=f"{user.stand_in('scontrol', busy)}; {SLOW}")
+    user.wait_for_progress()
+    user.warn(job)
+    user.expect("CANCELLED", job)
+    assert user.restarts(job) == 0
+
+
+@scenario
+def submit_from_inside_another_job(user):
+    inside = ["srun", "--mpi=pmix", "--nodes=2", "--mem=77M", "--cpus-per-task=3", "sh", "-c"]
+    (user.folder / "site.sbatch").write_text(f"#!/bin/bash\nenv >env\nsource {SCRIPT}\n")
+    submit = f"{PROGRAM} submit job.yaml --script site.sbatch -- --mem-per-cpu=500M"
+    job = user.run(*inside, f"[ $PMIX_RANK = 0 ] || {submit}").stdout.strip()
+    user.expect("COMPLETED", job)
+    user.expect_result(ranks=[1])
+    assert "SLURM_MEM_PER_NODE" not in user.log("env") and "PMIX_RANK" not in user.log("env")
+
+
+@scenario
+def sbatch_from_inside_another_job(user):
+    words = ["srun", "--mpi=pmix", "sbatch", "--parsable", SCRIPT, "job.yaml"]
+    user.expect("COMPLETED", user.run(*words, GAMECENSUS=str(PROGRAM)).stdout.strip())
+    user.expect_result(ranks=[1])
+
+
+def run_out_of_time(user, job):
     """Slurm wakes the stopped rank just before it ends the job."""
-    (job,) = user.submit("--", "--signal=B:URG@1", before=f"echo $$ >shell; {SLOW_AT_FIRST}")
     user.wait_for_progress()
     rank = user.run("pgrep", "--parent", user.log("shell").strip()).stdout.strip()
     user.run("kill", "-STOP", rank)
     user.run("scontrol", "update", "job", job, "EndTime=now+1")
+
+
+@scenario
+def running_into_the_time_limit(user):
+    (job,) = user.submit("--", "--signal=B:URG@1", before=f"echo $$ >shell; {SLOW_AT_FIRST}")
+    run_out_of_time(user, job)
     wait_for(lambda: user.restarts(job), "the requeue")
     user.expect("COMPLETED", job)
     assert "(timeout)" in user.log()
@@ -290,9 +366,9 @@ def abort_that_kills_rank_0_too(user):
 def kill_rank(user, launcher, rank):
     job = start_two_ranks(user, launcher)
     user.signal_rank(rank, "KILL")
-    user.expect("FAILED", job)
-    assert user.restarts(job) == 0
-    assert user.units_done() > 0
+    user.expect("COMPLETED", job)
+    assert user.restarts(job) == 1
+    user.expect_result(ranks=[2, 2])
 
 
 @scenario
@@ -303,6 +379,27 @@ def killed_master_under_srun(user):
 @scenario
 def killed_worker_under_mpirun(user):
     kill_rank(user, "mpirun", 1)
+
+
+@scenario
+def crashed_node_under_mpirun(user):
+    """mpirun loses its daemon on the other node long before Slurm would call that node down."""
+    job = start_two_ranks(user, "mpirun")
+    rank = user.pid_of(1)
+    daemon = user.run("ps", "-o", "ppid=", rank).stdout.strip()
+    user.run("kill", "-KILL", daemon, rank)
+    user.expect("COMPLETED", job)
+    assert user.restarts(job) == 1
+    user.expect_result(ranks=[2, 2])
+
+
+@scenario
+def launch_that_always_crashes(user):
+    before = user.stand_in("mpirun", "exit 139")
+    (job,) = user.submit("--nodes", 2, before=before, GAMECENSUS_LAUNCHER="mpirun")
+    user.expect("FAILED", job)
+    assert user.restarts(job) == 2
+    assert "3 times with no new checkpoint" in user.log()
 
 
 @scenario
@@ -400,10 +497,12 @@ def copies_of_rank_0_are_refused(user):
 
 
 @scenario
-def array_that_is_too_large(user):
-    done = user.run(PROGRAM, "submit", "job.yaml", "--units", 2000, "--shards", 1500, status=1)
-    assert "Invalid job array" in done.stderr
-    assert done.stdout == ""
+def more_shards_than_an_array_may_have(user):
+    jobs = user.submit("--shards", 6)
+    assert [len(user.cluster.states(job)) for job in jobs] == [4, 2, 1]
+    user.expect("COMPLETED", *jobs)
+    user.expect_result()
+    assert "--shard=5/6" in user.log("job.4+1-of-6.log")
 
 
 @pytest.fixture(scope="module")
@@ -451,6 +550,17 @@ def test_whole_nodes_by_default(cluster, tmp_path):
     user.expect("COMPLETED", job)
     assert cluster.field(job, "NumCPUs") == "128"
     assert cluster.field(job, "NumTasks") == "2"
+    user.expect_result()
+
+
+@pytest.mark.parametrize(("partition", "memory"), [("node-limit", "3000M"), ("cpu-limit", "6400M")])
+def test_whole_nodes_with_limited_memory(cluster, tmp_path, partition, memory):
+    """So does this. Only the environment names the partition, so submit has to ask Slurm."""
+    user = User(cluster, tmp_path / "user")
+    (user.folder / "job.yaml").write_text("kind: perft\ndepth: 6\n")
+    (job,) = user.submit("--nodes", 2, SBATCH_PARTITION=partition)
+    assert cluster.field(job, "MinMemoryNode") == memory
+    user.expect("COMPLETED", job)
     user.expect_result()
 
 

@@ -9,6 +9,7 @@
 
 #include "cli/commands/verify.h"
 #include "cli/load.h"
+#include "cli/slurm/sbatch.h"
 #include "cli/slurm/stage.h"
 #include "run/run.h"
 
@@ -30,6 +31,9 @@ static const Key options[] = {
      .type = KEY_TEXT,
      .normalise = verify_normalise_percent,
      .help = "afterwards recompute this percentage of the units"},
+    {.name = "verify-kernel",
+     .type = KEY_TEXT,
+     .help = "the kernel with which --verify recomputes"},
     {.name = "chain",
      .type = KEY_INTEGER,
      .min = 1,
@@ -52,6 +56,18 @@ static bool read_time(Submission *submission, Error *error)
                          MAX_DAYS);
     submission->seconds = (int64_t)ceil(seconds);
     return true;
+}
+
+/* A misspelt name would otherwise show only when the whole run is over. */
+static bool check_verify_kernel(const Submission *submission, Error *error)
+{
+    const char *name = option_text(submission->arguments, "verify-kernel");
+    if (!name)
+        return true;
+    if (!option_text(submission->arguments, "verify"))
+        return error_set(error, STATUS_USAGE, "--verify-kernel needs --verify PERCENT");
+    return load_check_kernel(job_kind(submission->job), name, error) ||
+           error_prefix(error, "--verify-kernel");
 }
 
 /* Takes the path, whose file need not exist, and returns it from the root. NULL on failure. */
@@ -90,71 +106,108 @@ static char *find_script(const Arguments *arguments, Error *error)
 static bool read_submission(Submission *submission, Error *error)
 {
     const Arguments *arguments = submission->arguments;
-    submission->shards = option_integer(arguments, "shards");
+    submission->array_size = submission->shards = option_integer(arguments, "shards");
     submission->chain = option_integer(arguments, "chain");
     submission->job = load_job(arguments->operands[0], arguments, &submission->file, error);
     if (!submission->job)
         return false;
     if (job_text(submission->job, "shard") && submission->shards)
         return error_set(error, STATUS_USAGE, "--shards cannot split a job that has a 'shard' key");
-    return read_time(submission, error) && stage_check_options(arguments, error) &&
+    return read_time(submission, error) && check_verify_kernel(submission, error) &&
+           stage_check_options(arguments, error) &&
            (submission->file = make_absolute(submission->file, error)) &&
            (submission->script = find_script(arguments, error)) &&
            (submission->program = find_file("/proc/self/exe", error));
 }
 
-/* Queues one job behind the last of `ids`, and appends its id. */
-static bool queue_job(const Submission *submission, Stage stage, int64_t link, Words *ids,
-                      Error *error)
+/* The jobs queued so far. */
+typedef struct {
+    Submission *submission;
+    Words ids;
+    char *awaited; /* the ids that end the last stage, with ':' between them; NULL at first */
+} Queue;
+
+static bool queue_job(Queue *queue, StageJob job, Error *error)
 {
-    const char *after = ids->count ? ids->items[ids->count - 1] : NULL;
-    Words command = stage_command(submission, stage, link, after);
-    char *id;
+    Submission *submission = queue->submission;
+    Words command = stage_command(submission, job);
+    Queued queued = {0};
     if (option_boolean(submission->arguments, "dry-run")) {
         words_print(&command);
-        id = alloc_printf("JOB%zu", ids->count + 1);
-    } else if ((id = sbatch_call(&command, error))) {
-        puts(id);
+        queued.id = alloc_printf("JOB%zu", queue->ids.count + 1);
+    } else if (sbatch_call(&command, &queued, error)) {
+        puts(queued.id);
         fflush(stdout);
     }
     words_free(&command);
-    if (!id)
-        return false;
-    words_take(ids, id);
+    if (!queued.id)
+        return error_prefix(error, "cannot queue the %s job", stage_names[job.stage]);
+    words_add(&queue->ids, "%s", queued.id);
+    if (queued.cluster && !submission->cluster) {
+        submission->cluster = alloc_printf("%s", queued.cluster);
+        cli_note("the jobs are on the cluster %s", queued.cluster);
+    }
+    queued_free(&queued);
     return true;
 }
 
-static bool queue_stage(const Submission *submission, Stage stage, Words *ids, Error *error)
+/* Queues the links of a chain, or a single job. Returns the last id, or NULL on failure. */
+static const char *queue_chain(Queue *queue, StageJob job, Error *error)
 {
-    int64_t links = submission->chain && stage != STAGE_MERGE ? submission->chain : 1;
-    for (int64_t link = 1; link <= links; link++)
-        if (!queue_job(submission, stage, link, ids, error))
-            return error_prefix(error, "cannot queue the %s job", stage_names[stage]);
-    return true;
+    int64_t chain = queue->submission->chain, links = chain && job.stage != STAGE_MERGE ? chain : 1;
+    for (job.link = 1; job.link <= links; job.link++) {
+        if (!queue_job(queue, job, error))
+            return NULL;
+        job.after = queue->ids.items[queue->ids.count - 1];
+    }
+    return job.after;
 }
 
-static void list_queued(const Words *ids)
+/* Shards that do not fit in one array go into several, side by side. */
+static bool queue_stage(Queue *queue, Stage stage, Error *error)
+{
+    const Submission *submission = queue->submission;
+    StageJob job = {.stage = stage, .after = queue->awaited};
+    char *ends = NULL;
+    const char *end;
+    do {
+        if (!(end = queue_chain(queue, job, error)))
+            break;
+        char *longer = alloc_printf("%s%s%s", ends ? ends : "", ends ? ":" : "", end);
+        free(ends);
+        ends = longer;
+        job.first_shard += submission->array_size;
+    } while (stage == STAGE_RUN && job.first_shard < submission->shards);
+    free(queue->awaited);
+    queue->awaited = ends;
+    return end;
+}
+
+static void list_queued(const Queue *queue)
 {
     fputs("gamecensus: these jobs are already queued; to withdraw them: scancel", stderr);
-    for (size_t i = 0; i < ids->count; i++)
-        fprintf(stderr, " %s", ids->items[i]);
+    if (queue->submission->cluster)
+        fprintf(stderr, " --clusters=%s", queue->submission->cluster);
+    for (size_t i = 0; i < queue->ids.count; i++)
+        fprintf(stderr, " %s", queue->ids.items[i]);
     fputc('\n', stderr);
 }
 
-static bool queue_all(const Submission *submission, State state, Error *error)
+static bool queue_all(Submission *submission, State state, Error *error)
 {
-    Words ids = {0};
+    Queue queue = {.submission = submission};
     bool good = true;
     if (state != STATE_PARTIAL)
         cli_note("%s is already complete", submission->file);
     else
-        good = queue_stage(submission, STAGE_RUN, &ids, error) &&
-               (!submission->shards || queue_stage(submission, STAGE_MERGE, &ids, error));
+        good = queue_stage(&queue, STAGE_RUN, error) &&
+               (!submission->shards || queue_stage(&queue, STAGE_MERGE, error));
     if (good && option_text(submission->arguments, "verify"))
-        good = queue_stage(submission, STAGE_VERIFY, &ids, error);
-    if (!good && ids.count)
-        list_queued(&ids);
-    words_free(&ids);
+        good = queue_stage(&queue, STAGE_VERIFY, error);
+    if (!good && queue.ids.count)
+        list_queued(&queue);
+    words_free(&queue.ids);
+    free(queue.awaited);
     return good;
 }
 
@@ -163,13 +216,15 @@ static bool submit(const Arguments *arguments, Error *error)
     Submission submission = {.arguments = arguments};
     bool dry = option_boolean(arguments, "dry-run");
     State state;
-    bool good = read_submission(&submission, error) && (dry || sbatch_find(error)) &&
+    bool good = read_submission(&submission, error) &&
+                (dry || (sbatch_find(error) && stage_learn_limits(&submission, error))) &&
                 run_create(submission.job, submission.file, dry, cli_notice, &state, error) &&
                 queue_all(&submission, state, error);
     job_free(submission.job);
     free(submission.file);
     free(submission.script);
     free(submission.program);
+    free(submission.cluster);
     return good;
 }
 

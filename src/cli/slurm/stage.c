@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/slurm/limits.h"
+
 const char *const stage_names[] = {"run", "merge", "verify"};
 
 /* The value of the user's last --NAME or -LETTER (0 for none), or NULL. */
@@ -66,8 +68,9 @@ static int stem_length(const char *file)
 }
 
 /* Slurm reads a log's name as a pattern in which %% is a percent sign. But in a name with a
- * backslash, \\ is a backslash and % is plain, so there the tasks of an array share one log. */
-static void add_log(Words *words, const Submission *submission, Stage stage)
+ * backslash, \\ is a backslash and % is plain, so there the tasks of an array share one log.
+ * A pattern cannot add, so the log of a task in a later array is named as FIRST+TASK. */
+static void add_log(Words *words, const Submission *submission, StageJob job)
 {
     const char *file = submission->file;
     char special = strchr(file, '\\') ? '\\' : '%';
@@ -77,10 +80,13 @@ static void add_log(Words *words, const Submission *submission, Stage stage)
             *end++ = special;
         *end++ = file[i];
     }
-    if (stage == STAGE_RUN && submission->shards && special == '%')
+    if (job.first_shard && special == '%')
+        words_add(words, "--output=%s.%" PRId64 "+%%a-of-%" PRId64 ".log", stem, job.first_shard,
+                  submission->shards);
+    else if (job.stage == STAGE_RUN && submission->shards && special == '%')
         words_add(words, "--output=%s.%%a-of-%" PRId64 ".log", stem, submission->shards);
     else
-        words_add(words, "--output=%s%s.log", stem, stage == STAGE_VERIFY ? ".check" : "");
+        words_add(words, "--output=%s%s.log", stem, job.stage == STAGE_VERIFY ? ".check" : "");
     words_add(words, "--open-mode=append");
     free(stem);
 }
@@ -99,6 +105,12 @@ static uint64_t megabytes_for(uint64_t memory)
     return megabytes + megabytes / 32 + 256;
 }
 
+static bool takes_whole_nodes(const Submission *submission)
+{
+    return !job_text(submission->job, "threads") &&
+           !user_option(submission->arguments, "cpus-per-task", 'c');
+}
+
 static void add_resources(Words *words, const Submission *submission, Stage stage)
 {
     const Arguments *arguments = submission->arguments;
@@ -108,7 +120,7 @@ static void add_resources(Words *words, const Submission *submission, Stage stag
         words_add(words, "--nodes=%s", nodes);
     words_add(words, "--ntasks-per-node=1");
 
-    bool whole = !threads && !user_option(arguments, "cpus-per-task", 'c');
+    bool whole = stage != STAGE_MERGE && takes_whole_nodes(submission);
     if (threads)
         words_add(words, "--cpus-per-task=%s", threads);
     else if (whole)
@@ -120,7 +132,8 @@ static void add_resources(Words *words, const Submission *submission, Stage stag
             words_add(words, "--mem=%" PRIu64 "M",
                       megabytes_for(job_size(submission->job, "memory")));
         else if (whole)
-            words_add(words, "--mem=0");
+            words_add(words, "--mem=%" PRIu64 "%s", submission->node_memory,
+                      submission->node_memory ? "M" : "");
     }
 
     int64_t seconds = submission->seconds;
@@ -129,23 +142,28 @@ static void add_resources(Words *words, const Submission *submission, Stage stag
                   (int)(seconds / 3600 % 24), (int)(seconds / 60 % 60), (int)(seconds % 60));
 }
 
-static void add_ties(Words *words, const Submission *submission, Stage stage, const char *after)
+static void add_ties(Words *words, const Submission *submission, StageJob job)
 {
-    if (stage == STAGE_RUN && submission->shards)
-        words_add(words, "--array=0-%" PRId64, submission->shards - 1);
-    if (stage == STAGE_MERGE) {
+    int64_t shards_left = submission->shards - job.first_shard;
+    if (job.stage == STAGE_RUN && submission->shards)
+        words_add(words, "--array=0-%" PRId64,
+                  (shards_left < submission->array_size ? shards_left : submission->array_size) -
+                      1);
+    if (submission->cluster) /* an id means nothing on another cluster */
+        words_add(words, "--clusters=%s", submission->cluster);
+    if (job.stage == STAGE_MERGE) {
         words_add(words, "--nodes=1");
         words_add(words, "--ntasks=1");
     }
     /* Only afterok keeps a cancelled job's successors from running. */
-    if (after) {
-        words_add(words, "--dependency=afterok:%s", after);
+    if (job.after) {
+        words_add(words, "--dependency=afterok:%s", job.after);
         words_add(words, "--kill-on-invalid-dep=yes");
     }
 }
 
-/* A file does not hand down its running keys, so they travel as flags. A check picks its own
- * kernels, which must differ from the run's. */
+/* A file does not hand down its running keys, so they travel as flags. A check does not take the
+ * run's kernel, from which its own must differ. */
 static void add_running_keys(Words *words, const Job *job, Stage stage)
 {
     for (size_t i = 0; i < job_key_count(job); i++) {
@@ -159,15 +177,19 @@ static void add_running_keys(Words *words, const Job *job, Stage stage)
     }
 }
 
-static void add_script(Words *words, const Submission *submission, Stage stage, int64_t link)
+static void add_script(Words *words, const Submission *submission, StageJob job)
 {
+    Stage stage = job.stage;
+    const char *checker = option_text(submission->arguments, "verify-kernel");
     const char *file = submission->file;
     words_add(words, "%s", submission->script);
     words_add(words, "--program=%s", submission->program);
     if (submission->chain && stage != STAGE_MERGE)
-        words_add(words, "--link=%" PRId64 "/%" PRId64, link, submission->chain);
+        words_add(words, "--link=%" PRId64 "/%" PRId64, job.link, submission->chain);
     if (submission->shards && stage != STAGE_VERIFY)
         words_add(words, "--shards=%" PRId64, submission->shards);
+    if (job.first_shard)
+        words_add(words, "--first-shard=%" PRId64, job.first_shard);
     words_add(words, "%s", stage_names[stage]);
     words_add(words, "%s", file);
     if (stage != STAGE_MERGE)
@@ -176,6 +198,10 @@ static void add_script(Words *words, const Submission *submission, Stage stage, 
         words_add(words, "--sample");
         words_add(words, "%s", option_text(submission->arguments, "verify"));
     }
+    if (stage == STAGE_VERIFY && checker) {
+        words_add(words, "--kernel");
+        words_add(words, "%s", checker);
+    }
     words_add(words, "-o");
     if (stage == STAGE_VERIFY)
         words_add(words, "%.*s.check.h5", stem_length(file), file);
@@ -183,21 +209,38 @@ static void add_script(Words *words, const Submission *submission, Stage stage, 
         words_add(words, "%s", file);
 }
 
-Words stage_command(const Submission *submission, Stage stage, int64_t link, const char *after)
+Words stage_command(const Submission *submission, StageJob job)
 {
     Words words = {0};
     words_add(&words, "sbatch");
     words_add(&words, "--parsable");
-    add_name(&words, submission, stage);
-    add_resources(&words, submission, stage);
-    add_log(&words, submission, stage);
+    add_name(&words, submission, job.stage);
+    add_resources(&words, submission, job.stage);
+    add_log(&words, submission, job);
     /* These repeat job.sbatch's own lines, for the sake of a site's script that sources it. */
     words_add(&words, "--export=ALL");
     words_add(&words, "--signal=B:USR1@20");
     words_add(&words, "%s", submission->chain ? "--no-requeue" : "--requeue");
     for (size_t i = 0; i < submission->arguments->rest_count; i++)
         words_add(&words, "%s", submission->arguments->rest[i]);
-    add_ties(&words, submission, stage, after);
-    add_script(&words, submission, stage, link);
+    add_ties(&words, submission, job);
+    add_script(&words, submission, job);
     return words;
+}
+
+bool stage_learn_limits(Submission *submission, Error *error)
+{
+    const Arguments *arguments = submission->arguments;
+    const char *clusters = user_option(arguments, "clusters", 'M');
+    if (submission->shards && !(submission->array_size = limits_array_size(clusters)))
+        return error_set(
+            error, STATUS_USAGE,
+            "--shards needs job arrays, which this cluster has turned off (MaxArraySize is 0)");
+    if (!takes_whole_nodes(submission) || job_text(submission->job, "memory"))
+        return true;
+    Words first = stage_command(submission, (StageJob){.stage = STAGE_RUN, .link = 1});
+    submission->node_memory =
+        limits_node_memory(clusters, user_option(arguments, "partition", 'p'), &first);
+    words_free(&first);
+    return true;
 }
