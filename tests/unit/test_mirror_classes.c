@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/rules/key.h"
 #include "games/chess/mirror/sample.h"
 #include "games/chess/reference.h"
 #include "kinds/chess/mirror_classes.h"

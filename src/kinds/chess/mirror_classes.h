@@ -1,5 +1,5 @@
 /* Cutting a mirror job by ownership. A unit is a class of positions
- * (games/chess/mirror/ownership.h), with the lines that are in it at the split depth. The classes
+ * (games/chess/mirror/class.h), with the lines that are in it at the split depth. The classes
  * partition the positions, so no two units search the same one there. */
 #ifndef GAMECENSUS_KINDS_CHESS_MIRROR_CLASSES_H
 #define GAMECENSUS_KINDS_CHESS_MIRROR_CLASSES_H

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-#include "games/chess/mirror/children.h"
 #include "games/chess/mirror/digits.h"
+#include "games/chess/mirror/rules/children.h"
 
 enum {
     FULL_BROOD = 384,

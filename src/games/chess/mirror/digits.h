@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/rules/key.h"
 
 typedef uint32_t Digit; /* its value, and above that its place */
 

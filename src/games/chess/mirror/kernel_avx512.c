@@ -3,7 +3,7 @@
 #include "games/chess/mirror/sliced/queues.h"
 #include "games/chess/mirror/sliced/sketches.h"
 
-#include "games/chess/mirror/levels.h"
+#include "games/chess/mirror/merge/levels.h"
 
 bool mirror_search_avx512(const MirrorSearch *search, Error *error)
 {

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
+#include "games/chess/mirror/merge/table.h"
 #include "games/chess/mirror/searcher.h"
-#include "games/chess/mirror/table.h"
 
 enum { LARGEST_TABLE = 1 << 20, LARGEST_CHUNK = 32768, MOST_BINS = 8192, PARENTS_A_BIN = 4096 };
 enum { BYTES_AN_ENTRY = 256, SMALLEST_CHUNK = MIRROR_LEVEL_MEMORY / BYTES_AN_ENTRY };

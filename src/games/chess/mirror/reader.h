@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_READER_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_READER_H
 
-#include "games/chess/mirror/bins.h"
+#include "games/chess/mirror/merge/bins.h"
 
 typedef struct {
     Block last;

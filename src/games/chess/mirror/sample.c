@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "games/chess/mirror/children.h"
+#include "games/chess/mirror/rules/children.h"
 
 enum { FEW = 256, MOST_SEARCHED_WHOLE = 30000 };
 

@@ -3,7 +3,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SAMPLE_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SAMPLE_H
 
-#include "games/chess/mirror/ownership.h"
+#include "games/chess/mirror/class.h"
 
 typedef struct {
     double positions; /* that it stands for */

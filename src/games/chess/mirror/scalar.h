@@ -3,7 +3,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SCALAR_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SCALAR_H
 
-#include "games/chess/mirror/tally.h"
+#include "games/chess/mirror/rules/tally.h"
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"

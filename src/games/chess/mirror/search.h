@@ -4,7 +4,7 @@
 
 #include "base/count.h"
 #include "base/stop.h"
-#include "games/chess/mirror/ownership.h"
+#include "games/chess/mirror/class.h"
 
 enum { MIRROR_MAX_DEPTH = 60, MIRROR_BASE_MEMORY = 2 << 20, MIRROR_LEVEL_MEMORY = 512 << 10 };
 

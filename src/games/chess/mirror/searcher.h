@@ -6,8 +6,8 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SEARCHER_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SEARCHER_H
 
+#include "games/chess/mirror/rules/tally.h"
 #include "games/chess/mirror/search.h"
-#include "games/chess/mirror/tally.h"
 #include "games/chess/overflow.h"
 
 typedef struct {

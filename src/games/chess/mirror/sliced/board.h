@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_BOARD_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_BOARD_H
 
-#include "games/chess/mirror/mate.h"
+#include "games/chess/mirror/rules/mate.h"
 #include "games/chess/mirror/sliced/lanes.h"
 #include "games/chess/mirror/sliced/ordinary.h"
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/rules/key.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>

@@ -5,7 +5,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_ORDINARY_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_ORDINARY_H
 
-#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/rules/key.h"
 
 enum { KING_SQUARES = 24 }; /* a king is never on rank 4 */
 

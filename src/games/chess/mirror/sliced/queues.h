@@ -3,8 +3,8 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 
+#include "games/chess/mirror/rules/tally.h"
 #include "games/chess/mirror/sliced/circuit.h"
-#include "games/chess/mirror/tally.h"
 
 /* Ordinary men have at most 10 + 27 + 2 * (13 + 14 + 8) plays of pieces, and 12 for each of 8
  * pawns. Any more pawns have 4 each, in place of a piece. So a lane's count fits a byte. */

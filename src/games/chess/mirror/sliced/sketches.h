@@ -4,7 +4,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SKETCHES_H
 
-#include "games/chess/mirror/plays.h"
+#include "games/chess/mirror/rules/plays.h"
 #include "games/chess/mirror/sliced/batches.h"
 
 enum { SKETCHED_TOGETHER = 32 };

@@ -1,9 +1,9 @@
 /* The sums of a search, and counting the last move one position at a time. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_TALLY_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_TALLY_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_TALLY_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_TALLY_H
 
 #include "base/count.h"
-#include "games/chess/mirror/children.h"
+#include "games/chess/mirror/rules/children.h"
 
 /* Where the plays of one move of the game are added up. */
 typedef struct {

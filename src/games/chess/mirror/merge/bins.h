@@ -3,8 +3,8 @@
  * One table for a whole level would miss the cache at every insert. So arrivals are only sorted
  * into bins by their hash, which writes memory in long runs, and later each bin is merged on its
  * own in a table that the cache can hold. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_BINS_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_BINS_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_BINS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_BINS_H
 
 #ifdef __SSE2__
 #include <emmintrin.h>

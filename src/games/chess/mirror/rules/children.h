@@ -1,10 +1,10 @@
 /* The keys that a position's mirrored plays lead to. Each writer may overrun its output by
  * SPARE_KEYS. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_CHILDREN_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_CHILDREN_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_CHILDREN_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_CHILDREN_H
 
-#include "games/chess/mirror/plays.h"
-#include "games/chess/mirror/steps.h"
+#include "games/chess/mirror/rules/plays.h"
+#include "games/chess/mirror/rules/steps.h"
 
 enum { MOST_CHILDREN = MAX_MOVES + SPARE_KEYS };
 

@@ -1,7 +1,7 @@
 /* Helpers that do spare work rather than branch, since the kernels' branches would be mispredicted.
  */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_BRANCHLESS_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_BRANCHLESS_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_BRANCHLESS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_BRANCHLESS_H
 
 #include <stddef.h>
 

@@ -1,9 +1,9 @@
 /* Moves that no mask settles, which are played out one by one: above all those of a discoverer, a
  * white man who stands alone between Black's king and a white slider. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_DISCOVERY_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_DISCOVERY_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_DISCOVERY_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_DISCOVERY_H
 
-#include "games/chess/mirror/mate.h"
+#include "games/chess/mirror/rules/mate.h"
 
 typedef struct {
     Bitboard targets;

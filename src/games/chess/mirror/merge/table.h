@@ -1,6 +1,6 @@
 /* The table that merges the arrivals of a bin, on their whole keys, and adds their weights. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_TABLE_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_TABLE_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_TABLE_H
 
 #include "games/chess/mirror/reader.h"
 

@@ -11,12 +11,12 @@
  *
  * FAR says that the man is on ranks 5 to 8. FAR alone is a pawn on rank 4 whose reflection may be
  * taken en passant. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_KEY_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_KEY_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_KEY_H
 
 #include "base/count.h"
-#include "games/chess/mirror/branchless.h"
-#include "games/chess/mirror/ownership.h"
+#include "games/chess/mirror/class.h"
+#include "games/chess/mirror/rules/branchless.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "keys are read in halves and in bytes");
 

@@ -5,8 +5,8 @@
  * home set changes slowly, so a unit can drop most lines long before the split depth.
  *
  * Stored plans depend on what these functions return, so none of them may ever change. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_OWNERSHIP_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_OWNERSHIP_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_CLASS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_CLASS_H
 
 #include "games/chess/position.h"
 

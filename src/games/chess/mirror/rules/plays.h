@@ -5,12 +5,12 @@
  * afterwards. So a move is mirrored unless its man screens a king or lands where he attacks
  * Black's. Pins and direct checks are settled here, by masks; discovery.h plays out the rare rest.
  */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_PLAYS_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_PLAYS_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_PLAYS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_PLAYS_H
 
 #include <string.h>
 
-#include "games/chess/mirror/discovery.h"
+#include "games/chess/mirror/rules/discovery.h"
 
 typedef enum { PUSH, DOUBLE_PUSH, TAKE_LEFT, TAKE_RIGHT, PAWN_MOVE_COUNT } PawnMove;
 

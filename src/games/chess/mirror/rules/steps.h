@@ -3,10 +3,10 @@
  * A move and its reflection empty one pair of squares and fill another, whatever they capture. The
  * keys are written `stride` or more at a time, since a loop that stops after a varying few is
  * mispredicted at more cost than the spare stores. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_STEPS_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_STEPS_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_STEPS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_STEPS_H
 
-#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/rules/key.h"
 
 enum { SPARE_KEYS = 16 }; /* the most that are written past the last */
 

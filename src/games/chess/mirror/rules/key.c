@@ -1,4 +1,4 @@
-#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/rules/key.h"
 
 KeyTables key_tables;
 

@@ -1,9 +1,9 @@
 /* One move from a symmetric position, played out on the whole board: whether it is legal, whether
  * its reflection is, and whether it mates. Each is decided by looking at a king afterwards. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MATE_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_MATE_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_MATE_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_MATE_H
 
-#include "games/chess/mirror/key.h"
+#include "games/chess/mirror/rules/key.h"
 
 /* A move of White's other than castling. */
 typedef struct {

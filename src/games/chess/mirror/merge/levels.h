@@ -7,8 +7,8 @@
  *
  * When memory runs short, the search counts onward from what a level has so far, and then goes on
  * filling it. Some positions are then visited twice, which costs time and changes no sum. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_LEVELS_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_LEVELS_H
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_LEVELS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_LEVELS_H
 
 #include "games/chess/mirror/breed.h"
 #include "games/chess/mirror/deepest.h"
