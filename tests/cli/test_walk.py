@@ -23,8 +23,8 @@ def bfile(flags):
 def test_the_default_is_the_trapped_knight():
     assert run("walk", "--format", "csv").stdout.splitlines() == [
         "config,board,leaper_m,leaper_n,pieces,start,stop,choose,visits,"
-        "terms,last,largest,status,first_trapped",
-        "0,spiral,1,2,1,1,all,label,1,2016,2084,3199,trapped,1",
+        "terms,last,largest,status,first_trapped,leaper,p",
+        "0,spiral,1,2,1,1,all,label,1,2016,2084,3199,trapped,1,1:2,0",
     ]
     assert columns(walk("--table path")[:3], "n", "piece", "square", "x", "y") == [
         ("1", "1", "1", "0", "0"),
@@ -160,7 +160,8 @@ def test_the_ready_jobs_run():
         ("--leaper 1:1e8", "10000000"),
         ("--start 0", "off the board"),
         ("--start 1+-4", "off the board"),
-        ("--start 1e18", "off the board"),
+        ("--start 1e18", "the limit is 100000000000000000"),
+        ("--start 1+1e30", "the limit is 100000000000000000"),
         ("--start 1+", "not a whole number"),
         ("--start 1+5 --pieces 3", "one start for each piece"),
         ("--start 1+5,1+2+3", "one start for each piece"),

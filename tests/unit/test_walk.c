@@ -1,67 +1,8 @@
-#include "testing.h"
+#include "walk_testing.h"
 
 #include <string.h>
 
-#include "base/alloc.h"
-#include "base/random.h"
 #include "gamecensus/walk.h"
-#include "games/walk/walk.h"
-
-static Walker *const walkers[] = {walk_fast, walk_reference};
-static const WalkMeans ample = {.memory = 1 << 30};
-
-static WalkRules leaper(WalkBoard board, int64_t m, int64_t n)
-{
-    return (WalkRules){
-        .board = board,
-        .leaper_m = m,
-        .leaper_n = n,
-        .visits = 1,
-        .max_terms = 100000000,
-        .piece_count = 1,
-        .starts = {1, 1, 1},
-    };
-}
-
-static bool hash_term(void *context, const WalkTerm *term, Error *error)
-{
-    (void)error;
-    Random *hash = context;
-    const int64_t values[] = {term->n, term->piece, term->square, term->point.x, term->point.y};
-    for (size_t i = 0; i < LENGTH_OF(values); i++)
-        hash->state = random_next(hash) ^ (uint64_t)values[i];
-    return true;
-}
-
-static void assert_end(WalkEnd end, int64_t terms, int64_t last, WalkStatus status)
-{
-    assert_int_equal(end.terms, terms);
-    assert_int_equal(end.last, last);
-    assert_int_equal(end.status, status);
-}
-
-/* Runs both walkers, asserts that every term and total agrees, and returns the result. */
-static WalkResult walk_both(const WalkRules *rules)
-{
-    WalkResult results[2];
-    Random hashes[2] = {{0}, {0}};
-    for (size_t i = 0; i < 2; i++) {
-        WalkMeans means = {.memory = ample.memory, .observe = hash_term, .context = &hashes[i]};
-        Error error;
-        if (!walkers[i](rules, &means, &results[i], &error))
-            fail_msg("%s", error.message);
-    }
-    const WalkResult *plain = &results[1];
-    assert_int_equal(hashes[0].state, hashes[1].state);
-    assert_end(results[0].merged, plain->merged.terms, plain->merged.last, plain->merged.status);
-    assert_int_equal(results[0].largest, plain->largest);
-    assert_int_equal(results[0].first_trapped, plain->first_trapped);
-    for (int piece = 0; piece < rules->piece_count; piece++) {
-        WalkEnd end = plain->pieces[piece];
-        assert_end(results[0].pieces[piece], end.terms, end.last, end.status);
-    }
-    return results[0];
-}
 
 static void assert_label_is_found(WalkBoard board, int64_t label)
 {
@@ -121,6 +62,36 @@ static void one_piece_ends_as_published(void **state)
         rules.choose = walks[i].choose;
         rules.visits = walks[i].visits;
         assert_end(walk_both(&rules).merged, walks[i].terms, walks[i].last, WALK_TRAPPED);
+    }
+}
+
+static void other_pieces_and_rules_end_as_published(void **state)
+{
+    (void)state;
+    static const struct {
+        Leaper leaper;
+        const char *prefer, *allow;
+        int64_t terms;
+    } walks[] = {
+        {{2, {{1, 2}, {1, 1}}}, "label", "1", 1051},                     /* A398717 */
+        {{1, {{1, 2}}}, "not isprime(label)", "1", 209},                 /* A330008 */
+        {{1, {{1, 2}}}, "divisors(label)", "1", 529},                    /* A335844 */
+        {{2, {{0, 1}, {1, 1}}}, "divisors(label), -label", "1", 21277},  /* A336092 */
+        {{1, {{1, 2}}}, "label", "dx != last_dx or dy != last_dy", 218}, /* A336208 */
+        {{1, {{1, 2}}}, "label", "label > n", 15767},                    /* A358150 */
+        {{1, {{1, 2}}}, "max(neighbours, 7)", "1", 23015},               /* A329518 */
+    };
+    for (size_t i = 0; i < LENGTH_OF(walks); i++) {
+        WalkRules rules = leaper(BOARD_SPIRAL, 1, 2);
+        Expressions prefer = rule(walks[i].prefer), allow = rule(walks[i].allow);
+        rules.leaper = walks[i].leaper;
+        rules.prefer = &prefer;
+        rules.allow = allow.items[0];
+        WalkEnd end = walk_both(&rules).merged;
+        assert_int_equal(end.terms, walks[i].terms);
+        assert_int_equal(end.status, WALK_TRAPPED);
+        expressions_free(&prefer);
+        expressions_free(&allow);
     }
 }
 
@@ -185,40 +156,65 @@ static void visits_are_counted_exactly(void **state)
     }
 }
 
-/* Mostly small, and of every size up to `most`. */
-static int64_t random_size(Random *random, int64_t most)
-{
-    const int64_t bounds[] = {3, 6, 6, 20, 200, 100000, most};
-    return (int64_t)random_below(random, (uint64_t)bounds[random_below(random, LENGTH_OF(bounds))]);
-}
-
-static WalkRules random_rules(Random *random)
-{
-    WalkRules rules = leaper(random_below(random, BOARD_COUNT), 0, 0);
-    while (rules.leaper_m + rules.leaper_n == 0) {
-        rules.leaper_m = random_size(random, 100000);
-        rules.leaper_n = random_size(random, 100000);
-    }
-    rules.stop = random_below(random, STOP_COUNT);
-    rules.choose = random_below(random, 2) ? CHOOSE_LABEL : random_below(random, CHOOSE_COUNT);
-    rules.visits = 1 + (int64_t)(random_below(random, 3) ? 0 : random_below(random, 9));
-    rules.piece_count = 1 + (int)random_below(random, random_below(random, 8) ? 3 : 12);
-    rules.max_terms = rules.piece_count + (int64_t)random_below(random, 4000);
-    for (int piece = 0; piece < rules.piece_count; piece++)
-        rules.starts[piece] = 1 + random_size(random, BOARD_MAX_START);
-    return rules;
-}
-
 static void the_walkers_agree_on_random_rules(void **state)
 {
     (void)state;
     Random random = {2};
-    long trapped = 0, rounds = 1000 * testing_effort();
+    long trapped = 0, rounds = 600 * testing_effort();
     for (long round = 0; round < rounds; round++) {
         WalkRules rules = random_rules(&random);
         trapped += walk_both(&rules).merged.status == WALK_TRAPPED;
     }
     assert_in_range(trapped, rounds / 20, rounds - rounds / 20);
+}
+
+static void the_walkers_agree_on_random_expressions(void **state)
+{
+    (void)state;
+    Random random = {3};
+    long trapped = 0, rounds = 200 * testing_effort();
+    for (long round = 0; round < rounds; round++) {
+        WalkRules rules = random_rules(&random);
+        RandomExpressions expressions;
+        add_random_expressions(&random, &rules, &expressions);
+        rules.max_terms = rules.piece_count + rules.max_terms / 4;
+        trapped += walk_both(&rules).merged.status == WALK_TRAPPED;
+        free_random_expressions(&expressions);
+    }
+    assert_in_range(trapped, rounds / 20, rounds - rounds / 20);
+}
+
+/* These make most of their moves in windows, which show no terms. But a wrong move changes the rest
+ * of the walk. */
+static void the_walkers_agree_on_long_walks_with_short_leaps(void **state)
+{
+    (void)state;
+    Random random = {4};
+    long lasted = 0, rounds = 40 * testing_effort();
+    for (long round = 0; round < rounds; round++) {
+        WalkRules rules = random_short_leaper(&random);
+        rules.max_terms = 10000 + (int64_t)random_below(&random, 60000);
+        lasted += walk_both(&rules).merged.terms > 20000;
+    }
+    assert_true(lasted > rounds / 4);
+}
+
+/* At a bit a square these walks would take 375 KB, or twice that for a piece of one colour. */
+static void filled_tiles_take_no_memory(void **state)
+{
+    (void)state;
+    const Leaper leapers[] = {
+        {1, {{0, 1}}}, {1, {{1, 1}}}, {2, {{1, 2}, {0, 2}}}, {2, {{3, 3}, {6, 6}}}};
+    for (size_t i = 0; i < 2 * LENGTH_OF(leapers); i++) {
+        WalkRules rules = leaper(BOARD_SPIRAL, 1, 2);
+        rules.leaper = leapers[i / 2];
+        rules.starts[0] = 1 + (int64_t)i % 2;
+        rules.max_terms = 3000000;
+        WalkResult tight, roomy;
+        assert_true(walk_fast(&rules, &(WalkMeans){.memory = 350000}, &tight, &(Error){0}));
+        assert_true(walk_fast(&rules, &ample, &roomy, &(Error){0}));
+        assert_same_result(&rules, &tight, &roomy);
+    }
 }
 
 static void a_wide_leaper_needs_no_more_memory(void **state)
@@ -247,14 +243,29 @@ static bool refuse(void *context, const WalkTerm *term, Error *error)
     return term->n < 5 || error_set(error, STATUS_FAILED, "the disk is full");
 }
 
+static bool halt(void *context, PausedWalk *walk, Error *error)
+{
+    (void)context;
+    return walk->terms < 5 || error_set(error, STATUS_STOPPED, "stopped");
+}
+
+static void a_rule_with_no_value_ends_the_walk(void **state)
+{
+    (void)state;
+    WalkRules rules = leaper(BOARD_SPIRAL, 1, 2);
+    Expressions prefer = rule("n, 1 // (n - 9), label, 1 // 0");
+    rules.prefer = &prefer;
+    assert_fails(&rules, ample, STATUS_FAILED, "division by zero in '1//(n-9)', where n = 9");
+    expressions_free(&prefer);
+}
+
 static void failures_are_reported(void **state)
 {
     (void)state;
     WalkRules rules = leaper(BOARD_DIAGONAL, 1, 3);
     for (uint64_t memory = 0; memory < 300000; memory = 3 * memory / 2 + 500)
         assert_fails(&rules, (WalkMeans){.memory = memory}, STATUS_FAILED, "raise 'memory'");
-    StopFlag stop = true;
-    assert_fails(&rules, (WalkMeans){.memory = 1 << 20, .stop = &stop}, STATUS_STOPPED, "stopped");
+    assert_fails(&rules, (WalkMeans){.memory = 1 << 20, .pause = halt}, STATUS_STOPPED, "stopped");
     assert_fails(&rules, (WalkMeans){.memory = 1 << 20, .observe = refuse}, STATUS_FAILED, "disk");
 }
 
@@ -308,6 +319,11 @@ int main(void)
         cmocka_unit_test(the_limit_is_not_a_trap),
         cmocka_unit_test(visits_are_counted_exactly),
         cmocka_unit_test(the_walkers_agree_on_random_rules),
+        cmocka_unit_test(other_pieces_and_rules_end_as_published),
+        cmocka_unit_test(the_walkers_agree_on_random_expressions),
+        cmocka_unit_test(the_walkers_agree_on_long_walks_with_short_leaps),
+        cmocka_unit_test(filled_tiles_take_no_memory),
+        cmocka_unit_test(a_rule_with_no_value_ends_the_walk),
         cmocka_unit_test(a_wide_leaper_needs_no_more_memory),
         cmocka_unit_test(failures_are_reported),
         cmocka_unit_test(a_walk_ends_before_its_labels_overflow),

@@ -62,13 +62,10 @@ static void compile_comparison(Expression *expression, const Node *node, Operand
 static void compile_if(Expression *expression, const Node *node, uint16_t result)
 {
     Instruction *test = compile_test(expression, node->first, result);
-    compile_into(expression, node->second, result);
-    Operand chosen = {FROM_RESULTS, result};
-    Instruction *always =
-        emit(expression, OP_EQUAL, chosen, chosen, number_of(expression, node->first));
+    Instruction *chosen = compile_test(expression, node->second, result);
     jump_here(expression, test, JUMP_IF_FALSE);
     compile_into(expression, node->third, result);
-    jump_here(expression, always, JUMP_IF_TRUE);
+    jump_here(expression, chosen, JUMP_ALWAYS);
 }
 
 static void compile_into(Expression *expression, const Node *node, uint16_t result)
@@ -94,5 +91,5 @@ static void compile_into(Expression *expression, const Node *node, uint16_t resu
 
 void expression_compile(Expression *expression)
 {
-    expression->answer = compile_operand(expression, expression->root);
+    compile_into(expression, expression->root, number_of(expression, expression->root));
 }

@@ -108,18 +108,18 @@ bool expression_evaluate(const Expression *expression, const Integer *values, In
     Integer results[MAX_NODES];
     const Integer *const origins[ORIGIN_COUNT] = {values, expression->literals, results};
     const Instruction *at = expression->instructions, *end = at + expression->instruction_count;
-    while (at != end) {
-        Integer value = 0;
+    Integer value = 0;
+    do {
         ArithmeticFault fault = apply(at->operation, origins[at->first.origin][at->first.index],
                                       origins[at->second.origin][at->second.index], &value);
         if (UNLIKELY(fault))
             return expression_fail(expression, values, at->operation, fault, error);
         results[at->result] = value;
-        if (UNLIKELY((value != 0) == at->condition))
+        if (UNLIKELY(at->condition && at->condition & (value ? JUMP_IF_TRUE : JUMP_IF_FALSE)))
             at = expression->instructions + at->jump;
         else
             at++;
-    }
-    *result = origins[expression->answer.origin][expression->answer.index];
+    } while (at != end);
+    *result = value;
     return true;
 }

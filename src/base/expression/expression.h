@@ -26,6 +26,9 @@ const char *expression_text(const Expression *expression);
 /* Whether the name at this place occurs. The values of those that do not are never read. */
 bool expression_reads(const Expression *expression, size_t name);
 
+/* The place of the name that is the whole expression, or -1. A hot loop can then read it itself. */
+int expression_sole_name(const Expression *expression);
+
 /* Fails with STATUS_FAILED on an overflow, a division by zero, a negative power or an argument
  * outside a function's domain. The message gives the expression and its values. */
 typedef bool Evaluator(const Expression *expression, const Integer *values, Integer *result,

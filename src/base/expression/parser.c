@@ -295,3 +295,8 @@ Expression *expression_parse_part(const char *start, const char *end, const char
     expression_compile(expression);
     return expression;
 }
+
+Expression *expression_parse(const char *text, const char *const *names, Error *error)
+{
+    return expression_parse_part(text, text + strlen(text), names, error);
+}

@@ -73,9 +73,10 @@ typedef struct {
     uint16_t origin, index;
 } Operand;
 
-typedef enum { JUMP_IF_FALSE, JUMP_IF_TRUE, JUMP_NEVER } JumpCondition;
+typedef enum { JUMP_NEVER, JUMP_IF_FALSE, JUMP_IF_TRUE, JUMP_ALWAYS } JumpCondition;
 
-/* Computes results[result]. If that meets the condition, the next instruction is `jump`. */
+/* Computes results[result]. If that meets the condition, the next instruction is `jump`.
+ * The last instruction to run gives the expression's value. */
 typedef struct {
     uint8_t operation, condition;
     uint16_t result, jump;
@@ -85,7 +86,6 @@ typedef struct {
 struct Expression {
     const Node *root;
     size_t node_count, instruction_count;
-    Operand answer;
     char text[EXPRESSION_MAX_LENGTH + 1];
     Integer literals[MAX_NODES]; /* by the number of their node */
     Node nodes[MAX_NODES];

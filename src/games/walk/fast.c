@@ -1,55 +1,35 @@
 /* The fast walker. A step looks squares up in sparse tiles, inward leaps first, works out labels
  * only for the open ones, and ends as soon as no other leap can do better. The loop is compiled
- * once for each board. */
-#include "games/walk/leaps.h"
+ * once for each board. Walks with rules of their own choose in rules.c instead, and long walks with
+ * short leaps make most of their moves in window.c. */
+#include "games/walk/fast.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
-enum { POLL_EVERY = 1 << 16 };
-
-typedef struct {
-    Point point;
-    Address address;
-} Place;
-
-typedef struct {
-    const WalkRules *rules;
-    const WalkMeans *means;
-    WalkResult *result;
-    Tiles tiles;
-    Leaps leaps;
-    Place places[WALK_MAX_PIECES];
-    int next[WALK_MAX_PIECES]; /* the turn order, a ring without the trapped pieces */
-} Game;
-
-/* What decides between squares before their labels do. */
-SPECIALISED unsigned __int128 distance(WalkChoice choose, Rings rings, Point p)
-{
-    if (choose == CHOOSE_LABEL)
-        return 0;
-    int64_t norm = choose == CHOOSE_EUCLID ? 0 : rings_norm(rings, p);
-    return (unsigned __int128)norm << 64 | (uint64_t)(p.x * p.x + p.y * p.y);
-}
+enum {
+    TERMS_BETWEEN_PAUSES = 1 << 16,
+    TERMS_BETWEEN_PAUSES_WITH_RULES = 1 << 6, /* since a rule may factor large numbers */
+    TERMS_BEFORE_WINDOWS = 1 << 13,           /* fewer would not repay the making of their tables */
+    TERMS_BETWEEN_WINDOWS = 1 << 7,           /* while the piece is where no window fits */
+};
 
 /* Gives the leap to the best open square and that square's label, or NULL.
  *
  * With u the normal of the side that `from` is on, a leap lands at a norm of at least
  * u.(from + step) = norm(from) + outwards. Once that passes the norm of the best square so far,
  * this leap and all later ones land on outer rings, and lose. */
-SPECIALISED const Leap *best_leap(const Game *game, WalkBoard board, WalkChoice choose, Place from,
-                                  int64_t *best_label)
+SPECIALISED const Leap *best_leap(const FastWalk *walk, WalkBoard board, WalkChoice choose,
+                                  PiecePlace from, int64_t *best_label)
 {
     Rings rings = rings_preferred(board, choose);
-    const Leap *best = NULL, *leap = leaps_from(&game->leaps, rings, from.point);
+    const Leap *best = NULL, *leap = walk->leaps.by_side[rings_side(rings, from.point)];
     unsigned __int128 best_distance = choose == CHOOSE_LABEL ? 0 : ~(unsigned __int128)0;
     *best_label = INT64_MAX;
     for (int64_t slack = INT64_MAX - 1; leap->outwards <= slack; leap++) {
         Point to = {from.point.x + leap->step.x, from.point.y + leap->step.y};
         if (!board_holds(board, to) ||
-            tiles_closed(&game->tiles, from.address + leap->address_step))
+            tiles_closed(&walk->tiles, from.address + leap->address_step))
             continue;
         int64_t label = board_label(board, to);
-        unsigned __int128 far = distance(choose, rings, to);
+        unsigned __int128 far = choice_distance(choose, rings, to);
         if (far < best_distance || (far == best_distance && label < *best_label)) {
             best = leap;
             best_distance = far;
@@ -62,54 +42,61 @@ SPECIALISED const Leap *best_leap(const Game *game, WalkBoard board, WalkChoice 
 }
 
 /* Makes the square that a piece now stands on the next term of the merged path. */
-SPECIALISED bool add_term(Game *game, int piece, Place place, int64_t label, Error *error)
+SPECIALISED bool add_term(FastWalk *walk, int piece, PiecePlace place, int64_t label, Error *error)
 {
-    const WalkMeans *means = game->means;
-    WalkResult *result = game->result;
+    const WalkMeans *means = walk->means;
+    WalkResult *result = walk->result;
     if (!board_within_reach(place.point))
         return walk_fail_reach(result->merged.terms, error);
-    if (!tiles_visit(&game->tiles, place.address))
-        return walk_fail_memory(game->rules, means->memory, result->merged.terms, error);
+    if (!tiles_visit(&walk->tiles, place.address))
+        return walk_fail_memory(walk->rules, means->memory, result->merged.terms, error);
     int64_t n = ++result->merged.terms;
     result->merged.last = label;
     result->largest = label > result->largest ? label : result->largest;
-    if (means->observe &&
-        !means->observe(means->context, &(WalkTerm){n, piece + 1, label, place.point}, error))
-        return false;
-    return (uint64_t)n % POLL_EVERY != 1 || stop_poll(means->stop, error);
+    return !means->observe ||
+           means->observe(means->context, &(WalkTerm){n, piece + 1, label, place.point}, error);
 }
 
-static bool set_up(Game *game, Error *error)
+static bool place_pieces(FastWalk *walk, Error *error)
 {
-    const WalkRules *rules = game->rules;
-    leaps_init(&game->leaps, rules);
+    const WalkRules *rules = walk->rules;
     for (int piece = 0; piece < rules->piece_count; piece++) {
         int64_t start = rules->starts[piece];
         Point point = board_point(rules->board, start);
-        game->places[piece] = (Place){point, leaps_address(&game->leaps, point)};
-        game->next[piece] = (piece + 1) % rules->piece_count;
-        game->result->pieces[piece] = (WalkEnd){1, start, WALK_LIMIT};
+        walk->places[piece] = (PiecePlace){point, leaps_address(&walk->leaps, point)};
+        walk->result->pieces[piece] = (WalkEnd){1, start, WALK_LIMIT};
         int first = 0;
         while (rules->starts[first] != start)
             first++;
-        if (first == piece && !add_term(game, piece, game->places[piece], start, error))
+        if (first == piece && !add_term(walk, piece, walk->places[piece], start, error))
             return false;
     }
     return true;
 }
 
-/* Takes a piece out of the turn order, and says whether the game goes on. */
-static bool trap(Game *game, int piece)
+static void order_turns(FastWalk *walk)
 {
-    WalkResult *result = game->result;
-    bool over = game->rules->stop == STOP_FIRST || game->next[piece] == piece;
+    int count = walk->rules->piece_count;
+    for (int piece = 0; piece < count; piece++) {
+        int next = (piece + 1) % count;
+        while (walk->result->pieces[next].status == WALK_TRAPPED)
+            next = (next + 1) % count;
+        walk->next[piece] = next;
+    }
+}
+
+/* Takes a piece out of the turn order, and says whether the walk goes on. */
+static bool trap(FastWalk *walk, int piece)
+{
+    WalkResult *result = walk->result;
+    bool over = walk->rules->stop == STOP_FIRST || walk->next[piece] == piece;
     int before = piece;
-    while (game->next[before] != piece) {
-        before = game->next[before];
+    while (walk->next[before] != piece) {
+        before = walk->next[before];
         if (over)
             result->pieces[before].status = WALK_STOPPED;
     }
-    game->next[before] = game->next[piece];
+    walk->next[before] = walk->next[piece];
     result->pieces[piece].status = WALK_TRAPPED;
     if (result->first_trapped < 0)
         result->first_trapped = piece + 1;
@@ -118,62 +105,124 @@ static bool trap(Game *game, int piece)
     return !over;
 }
 
-SPECIALISED bool play_as(Game *game, WalkBoard board, WalkChoice choose, Error *error)
+/* Plays until the walk is over, or has `last_term` terms and another move to make. */
+SPECIALISED bool play_as(FastWalk *walk, WalkBoard board, WalkChoice choose, bool has_rules,
+                         int64_t last_term, Error *error)
 {
-    WalkResult *result = game->result;
-    int piece = 0;
-    Place place = game->places[0]; /* that of the piece on turn, kept in registers */
+    WalkResult *result = walk->result;
+    int piece = walk->turn;
+    PiecePlace place = walk->places[piece]; /* that of the piece on turn, kept in registers */
     for (;;) {
         int64_t label;
-        const Leap *leap = best_leap(game, board, choose, place, &label);
+        const Leap *leap;
+        if (!has_rules)
+            leap = best_leap(walk, board, choose, place, &label);
+        else if (!rules_best_leap(walk, piece, &leap, &label, error))
+            return false;
         if (leap) {
-            if (result->merged.terms == game->rules->max_terms)
-                return true;
+            if (result->merged.terms == last_term)
+                break;
             place.point.x += leap->step.x;
             place.point.y += leap->step.y;
             place.address += leap->address_step;
+            if (has_rules) {
+                walk->places[piece] = place;
+                walk->last_leaps[piece] = leap->step;
+            }
             result->pieces[piece].terms++;
             result->pieces[piece].last = label;
-            if (!add_term(game, piece, place, label, error))
+            if (!add_term(walk, piece, place, label, error))
                 return false;
-        } else if (!trap(game, piece)) {
-            return true;
+        } else if (!trap(walk, piece)) {
+            break;
         }
-        if (game->next[piece] != piece) {
-            game->places[piece] = place;
-            piece = game->next[piece];
-            place = game->places[piece];
+        if (walk->next[piece] != piece) {
+            walk->places[piece] = place;
+            piece = walk->next[piece];
+            place = walk->places[piece];
         }
+    }
+    walk->places[piece] = place;
+    walk->turn = piece;
+    return true;
+}
+
+static bool play_until(FastWalk *walk, int64_t last_term, Error *error)
+{
+    const WalkRules *rules = walk->rules;
+    if (rules->prefer || rules->allow)
+        return play_as(walk, rules->board, rules->choose, true, last_term, error);
+    if (rules->choose != CHOOSE_LABEL)
+        return play_as(walk, rules->board, rules->choose, false, last_term, error);
+    switch (rules->board) {
+    case BOARD_SPIRAL:
+        return play_as(walk, BOARD_SPIRAL, CHOOSE_LABEL, false, last_term, error);
+    case BOARD_DIAGONAL:
+        return play_as(walk, BOARD_DIAGONAL, CHOOSE_LABEL, false, last_term, error);
+    case BOARD_ZIGZAG:
+        return play_as(walk, BOARD_ZIGZAG, CHOOSE_LABEL, false, last_term, error);
+    case BOARD_SHELL:
+        return play_as(walk, BOARD_SHELL, CHOOSE_LABEL, false, last_term, error);
+    case BOARD_HALF:
+        return play_as(walk, BOARD_HALF, CHOOSE_LABEL, false, last_term, error);
+    default:
+        return play_as(walk, BOARD_DIAMOND, CHOOSE_LABEL, false, last_term, error);
     }
 }
 
-static bool play(Game *game, Error *error)
+static int64_t smaller(int64_t a, int64_t b)
 {
-    if (game->rules->choose != CHOOSE_LABEL)
-        return play_as(game, game->rules->board, game->rules->choose, error);
-    switch (game->rules->board) {
-    case BOARD_SPIRAL:
-        return play_as(game, BOARD_SPIRAL, CHOOSE_LABEL, error);
-    case BOARD_DIAGONAL:
-        return play_as(game, BOARD_DIAGONAL, CHOOSE_LABEL, error);
-    case BOARD_ZIGZAG:
-        return play_as(game, BOARD_ZIGZAG, CHOOSE_LABEL, error);
-    case BOARD_SHELL:
-        return play_as(game, BOARD_SHELL, CHOOSE_LABEL, error);
-    case BOARD_HALF:
-        return play_as(game, BOARD_HALF, CHOOSE_LABEL, error);
-    default:
-        return play_as(game, BOARD_DIAMOND, CHOOSE_LABEL, error);
-    }
+    return a < b ? a : b;
+}
+
+/* As play_until. Whether there is a move at the end is always settled outside the windows. */
+static bool play_with_windows(FastWalk *walk, int64_t last_term, Error *error)
+{
+    const WalkEnd *merged = &walk->result->merged;
+    do {
+        bool early = merged->terms < TERMS_BEFORE_WINDOWS;
+        if (!early && !windows_play(walk, last_term))
+            return walk_fail_memory(walk->rules, walk->means->memory, merged->terms, error);
+        int64_t until = early ? TERMS_BEFORE_WINDOWS : merged->terms + TERMS_BETWEEN_WINDOWS;
+        if (!play_until(walk, smaller(until, last_term), error))
+            return false;
+    } while (merged->status != WALK_TRAPPED && merged->terms < last_term);
+    return true;
+}
+
+static bool play(FastWalk *walk, Error *error)
+{
+    const WalkRules *rules = walk->rules;
+    const WalkMeans *means = walk->means;
+    const WalkEnd *merged = &walk->result->merged;
+    int64_t stretch =
+        rules->prefer || rules->allow ? TERMS_BETWEEN_PAUSES_WITH_RULES : TERMS_BETWEEN_PAUSES;
+    bool windows = windows_suit(walk);
+    order_turns(walk);
+    do {
+        walk->paused = (PausedWalk){merged->terms, state_save};
+        if (means->pause && !means->pause(means->context, &walk->paused, error))
+            return false;
+        int64_t last_term = merged->terms + smaller(stretch, rules->max_terms - merged->terms);
+        if (!(windows ? play_with_windows : play_until)(walk, last_term, error))
+            return false;
+    } while (merged->status != WALK_TRAPPED && merged->terms < rules->max_terms);
+    return true;
 }
 
 bool walk_fast(const WalkRules *rules, const WalkMeans *means, WalkResult *result, Error *error)
 {
     *result = (WalkResult){.merged.status = WALK_LIMIT, .first_trapped = -1};
-    Game game = {.rules = rules, .means = means, .result = result};
-    bool ok = tiles_init(&game.tiles, rules->visits, means->memory)
-                  ? set_up(&game, error) && play(&game, error)
-                  : walk_fail_memory(rules, means->memory, 0, error);
-    tiles_free(&game.tiles);
+    FastWalk walk = {.rules = rules, .means = means, .result = result};
+    rules_prepare(&walk);
+    leaps_init(&walk.leaps, rules);
+    bool ok =
+        tiles_init(&walk.tiles, rules->visits, leaps_colour(&walk.leaps, rules), means->memory) ||
+        walk_fail_memory(rules, means->memory, 0, error);
+    ok = ok &&
+         (means->resume ? state_load(&walk, means->resume, error) : place_pieces(&walk, error)) &&
+         play(&walk, error);
+    tiles_free(&walk.tiles);
+    free(walk.windows);
     return ok;
 }

@@ -1,19 +1,31 @@
 #include "games/walk/leaps.h"
 
-static const Point normals[][SIDE_COUNT] = {
+const Point ring_normals[][SIDE_COUNT] = {
     [RINGS_SQUARE] = {{1, 0}, {0, 1}, {0, -1}, {-1, 0}},
     [RINGS_DIAMOND] = {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}},
 };
 
-int64_t leaps_spacing(const WalkRules *rules)
+static int64_t common_divisor(int64_t a, int64_t b)
 {
-    int64_t a = rules->leaper_m, b = rules->leaper_n;
-    while (b) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
+    return b ? common_divisor(b, a % b) : a;
+}
+
+int64_t leaper_spacing(const Leaper *leaper)
+{
+    int64_t spacing = 0;
+    for (int i = 0; i < leaper->part_count; i++)
+        spacing = common_divisor(common_divisor(leaper->parts[i].m, leaper->parts[i].n), spacing);
+    return spacing ? spacing : 1;
+}
+
+int64_t leaper_reach(const Leaper *leaper)
+{
+    int64_t longest = 0;
+    for (int i = 0; i < leaper->part_count; i++) {
+        int64_t side = point_max_norm((Point){leaper->parts[i].m, leaper->parts[i].n});
+        longest = side > longest ? side : longest;
     }
-    return a;
+    return longest / leaper_spacing(leaper);
 }
 
 /* A leaper whose sides share the factor g keeps to every g-th row and column, which would leave its
@@ -37,20 +49,52 @@ static int compare_outwards(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* Lists each leap once, and returns their number. */
+static int list_steps(const Leaper *leaper, Point *steps)
+{
+    int count = 0;
+    for (int part = 0; part < leaper->part_count; part++)
+        for (int i = 0; i < 8; i++) {
+            int64_t m = leaper->parts[part].m, n = leaper->parts[part].n;
+            Point step = {(i & 1 ? -1 : 1) * (i & 4 ? n : m), (i & 2 ? -1 : 1) * (i & 4 ? m : n)};
+            int same = 0;
+            while (same < count && (steps[same].x != step.x || steps[same].y != step.y))
+                same++;
+            if (same == count)
+                steps[count++] = step;
+        }
+    return count;
+}
+
 void leaps_init(Leaps *leaps, const WalkRules *rules)
 {
-    int64_t m = rules->leaper_m, n = rules->leaper_n;
-    const Point *normal = normals[rings_preferred(rules->board, rules->choose)];
-    leaps->spacing = leaps_spacing(rules);
-    for (int i = 0; i < LEAP_COUNT; i++) {
-        Point step = {(i & 1 ? -1 : 1) * (i & 4 ? n : m), (i & 2 ? -1 : 1) * (i & 4 ? m : n)};
-        Address address_step = leaps_address(leaps, step) - leaps_address(leaps, (Point){0});
-        for (int side = 0; side < SIDE_COUNT; side++)
-            leaps->by_side[side][i] =
-                (Leap){step, address_step, normal[side].x * step.x + normal[side].y * step.y};
-    }
+    Point steps[MAX_LEAPS];
+    int count = leaps->count = list_steps(&rules->leaper, steps);
+    leaps->spacing = leaper_spacing(&rules->leaper);
     for (int side = 0; side < SIDE_COUNT; side++) {
-        qsort(leaps->by_side[side], LEAP_COUNT, sizeof(Leap), compare_outwards);
-        leaps->by_side[side][LEAP_COUNT] = (Leap){.outwards = INT64_MAX};
+        Point normal = ring_normals[rings_preferred(rules->board, rules->choose)][side];
+        Leap *list = leaps->lists + side * (count + 1);
+        for (int i = 0; i < count; i++) {
+            Point step = steps[i];
+            Address address_step = leaps_address(leaps, step) - leaps_address(leaps, (Point){0});
+            list[i] = (Leap){step, address_step, normal.x * step.x + normal.y * step.y};
+        }
+        qsort(list, (size_t)count, sizeof(Leap), compare_outwards);
+        list[count] = (Leap){.outwards = INT64_MAX};
+        leaps->by_side[side] = list;
     }
+}
+
+TileColour leaps_colour(const Leaps *leaps, const WalkRules *rules)
+{
+    Address first = leaps_address(leaps, board_point(rules->board, rules->starts[0]));
+    for (int i = 0; i < leaps->count; i++)
+        if (address_colour(first + leaps->lists[i].address_step) != address_colour(first))
+            return BOTH_COLOURS;
+    for (int piece = 1; piece < rules->piece_count; piece++) {
+        Address other = leaps_address(leaps, board_point(rules->board, rules->starts[piece]));
+        if (address_colour(other) != address_colour(first))
+            return BOTH_COLOURS;
+    }
+    return address_colour(first);
 }

@@ -10,7 +10,7 @@
  * Both have four sides, and the norm of p is the greatest u.p over the sides' normals u. */
 typedef enum { RINGS_SQUARE, RINGS_DIAMOND } Rings;
 
-enum { LEAP_COUNT = 8, SIDE_COUNT = 4 };
+enum { MAX_LEAPS = 8 * WALK_MAX_PARTS, SIDE_COUNT = 4 };
 
 typedef struct {
     Point step;
@@ -19,15 +19,22 @@ typedef struct {
 } Leap;
 
 typedef struct {
-    Leap by_side[SIDE_COUNT][LEAP_COUNT + 1]; /* each list ends with `outwards` INT64_MAX */
     int64_t spacing;
+    int count;                       /* of different leaps */
+    const Leap *by_side[SIDE_COUNT]; /* each list ends with `outwards` INT64_MAX */
+    Leap lists[SIDE_COUNT * (MAX_LEAPS + 1)];
 } Leaps;
 
 /* The greatest common divisor of the leaper's sides. */
-int64_t leaps_spacing(const WalkRules *rules);
+int64_t leaper_spacing(const Leaper *leaper);
+/* The longest of them, over that divisor. */
+int64_t leaper_reach(const Leaper *leaper);
 
 void leaps_init(Leaps *leaps, const WalkRules *rules);
 Address leaps_address(const Leaps *leaps, Point point);
+
+/* The colour of the addresses that the pieces can reach. */
+TileColour leaps_colour(const Leaps *leaps, const WalkRules *rules);
 
 /* The rings of which a piece always prefers the inner, under any rule but CHOOSE_EUCLID. */
 static inline Rings rings_preferred(WalkBoard board, WalkChoice choose)
@@ -43,12 +50,12 @@ static inline int64_t rings_norm(Rings rings, Point p)
     return rings == RINGS_DIAMOND ? llabs(p.x) + llabs(p.y) : point_max_norm(p);
 }
 
-/* The list for a side on which p lies, that is, one whose u.p is the norm of p. */
-static inline const Leap *leaps_from(const Leaps *leaps, Rings rings, Point p)
+/* A side on which p lies, that is, one whose u.p is the norm of p. */
+static inline int rings_side(Rings rings, Point p)
 {
-    if (rings == RINGS_DIAMOND)
-        return leaps->by_side[(p.x < 0) + 2 * (p.y < 0)];
-    return leaps->by_side[(p.x < p.y) + 2 * (p.x < -p.y)];
+    return rings == RINGS_DIAMOND ? (p.x < 0) + 2 * (p.y < 0) : (p.x < p.y) + 2 * (p.x < -p.y);
 }
+
+extern const Point ring_normals[][SIDE_COUNT];
 
 #endif

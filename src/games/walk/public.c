@@ -27,8 +27,9 @@ static bool within(const char *name, int64_t value, int64_t min, int64_t max, Er
 
 static bool check_numbers(const WalkRules *rules, Error *error)
 {
-    return within("m", rules->leaper_m, 0, BOARD_MAX_LEAP, error) &&
-           within("n", rules->leaper_n, rules->leaper_m == 0, BOARD_MAX_LEAP, error) &&
+    return within("m", rules->leaper.parts[0].m, 0, BOARD_MAX_LEAP, error) &&
+           within("n", rules->leaper.parts[0].n, rules->leaper.parts[0].m == 0, BOARD_MAX_LEAP,
+                  error) &&
            within("start", rules->starts[0], 1, BOARD_MAX_START, error) &&
            within("max_terms", rules->max_terms, 1, INT64_MAX, error);
 }
@@ -44,8 +45,7 @@ int gamecensus_walk(const char *board, int64_t m, int64_t n, int64_t start, int6
                     int64_t *squares, gamecensus_walk_end *walk, char *message, size_t message_size)
 {
     WalkRules rules = {
-        .leaper_m = m,
-        .leaper_n = n,
+        .leaper = {1, {{m, n}}},
         .choose = CHOOSE_LABEL,
         .visits = 1,
         .max_terms = max_terms,

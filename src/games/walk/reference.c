@@ -1,6 +1,6 @@
 /* The rules played literally, as a check on the fast walker. It has its own label formulas, side
- * by side as docs/walks.md gives them, it weighs all eight leaps, and it keeps its own count of
- * visits. */
+ * by side as docs/walks.md gives them, it weighs every leap, it keeps its own count of visits, and
+ * it evaluates expressions by their syntax trees. */
 #include <inttypes.h>
 
 #include "base/random.h"
@@ -62,12 +62,12 @@ enum { PATCH_SIDE = 4 };
 typedef struct {
     uint64_t number; /* 0 in a free entry */
     uint16_t visits[PATCH_SIDE][PATCH_SIDE];
-} Patch;
+} VisitPatch;
 
 typedef struct {
-    Patch *patches;
+    VisitPatch *patches;
     size_t capacity, count;
-} Tally;
+} VisitCounts;
 
 /* A coordinate that a piece can see, as a positive number below 2^32. */
 static uint64_t positive(int64_t coordinate)
@@ -80,47 +80,47 @@ static uint64_t patch_number(Point point)
     return positive(point.x) / PATCH_SIDE << 32 | positive(point.y) / PATCH_SIDE;
 }
 
-static uint16_t *patch_visits(Patch *patch, Point point)
+static uint16_t *patch_visits(VisitPatch *patch, Point point)
 {
     return &patch->visits[positive(point.x) % PATCH_SIDE][positive(point.y) % PATCH_SIDE];
 }
 
 /* The entry with this number, or the free one where it belongs. */
-static Patch *tally_find(const Tally *tally, uint64_t number)
+static VisitPatch *counts_find(const VisitCounts *counts, uint64_t number)
 {
-    size_t i = random_below(&(Random){number}, tally->capacity);
-    while (tally->patches[i].number && tally->patches[i].number != number)
-        i = i + 1 < tally->capacity ? i + 1 : 0;
-    return &tally->patches[i];
+    size_t i = random_below(&(Random){number}, counts->capacity);
+    while (counts->patches[i].number && counts->patches[i].number != number)
+        i = i + 1 < counts->capacity ? i + 1 : 0;
+    return &counts->patches[i];
 }
 
-static bool tally_grow(Tally *tally, uint64_t memory)
+static bool counts_grow(VisitCounts *counts, uint64_t memory)
 {
-    Tally grown = {.capacity = tally->capacity * 3 / 2 + 64, .count = tally->count};
-    if ((tally->capacity + grown.capacity) * sizeof(Patch) > memory)
+    VisitCounts grown = {.capacity = counts->capacity * 3 / 2 + 64, .count = counts->count};
+    if ((counts->capacity + grown.capacity) * sizeof(VisitPatch) > memory)
         return false;
-    grown.patches = calloc(grown.capacity, sizeof(Patch));
+    grown.patches = calloc(grown.capacity, sizeof(VisitPatch));
     if (!grown.patches)
         return false;
-    for (size_t i = 0; i < tally->capacity; i++)
-        if (tally->patches[i].number)
-            *tally_find(&grown, tally->patches[i].number) = tally->patches[i];
-    free(tally->patches);
-    *tally = grown;
+    for (size_t i = 0; i < counts->capacity; i++)
+        if (counts->patches[i].number)
+            *counts_find(&grown, counts->patches[i].number) = counts->patches[i];
+    free(counts->patches);
+    *counts = grown;
     return true;
 }
 
-static int64_t tally_get(const Tally *tally, Point point)
+static int64_t counts_get(const VisitCounts *counts, Point point)
 {
-    return tally->count ? *patch_visits(tally_find(tally, patch_number(point)), point) : 0;
+    return counts->count ? *patch_visits(counts_find(counts, patch_number(point)), point) : 0;
 }
 
-static bool tally_add(Tally *tally, Point point, uint64_t memory)
+static bool counts_add(VisitCounts *counts, Point point, uint64_t memory)
 {
-    if (tally->count >= tally->capacity * 3 / 4 && !tally_grow(tally, memory))
+    if (counts->count >= counts->capacity * 3 / 4 && !counts_grow(counts, memory))
         return false;
-    Patch *patch = tally_find(tally, patch_number(point));
-    tally->count += patch->number == 0;
+    VisitPatch *patch = counts_find(counts, patch_number(point));
+    counts->count += patch->number == 0;
     patch->number = patch_number(point);
     ++*patch_visits(patch, point);
     return true;
@@ -130,101 +130,202 @@ typedef struct {
     const WalkRules *rules;
     const WalkMeans *means;
     WalkResult *result;
-    Tally tally;
-    Point points[WALK_MAX_PIECES];
-} Game;
+    VisitCounts counts;
+    Point points[WALK_MAX_PIECES], last_leaps[WALK_MAX_PIECES];
+    Point leaps[8 * WALK_MAX_PARTS];
+    int leap_count;
+} ReferenceWalk;
 
-/* A square and what decides between squares, most important first. */
-typedef struct {
-    Point point;
-    int64_t norm, squared, label;
-} Option;
-
-static Option option_at(const WalkRules *rules, Point point)
+static bool has_leap(const Leaper *leaper, int part_count, Point leap)
 {
-    Option option = {.point = point, .label = literal_label(rules->board, point)};
-    if (rules->choose == CHOOSE_TAXICAB)
-        option.norm = llabs(point.x) + llabs(point.y);
-    if (rules->choose == CHOOSE_MAX)
-        option.norm = larger(llabs(point.x), llabs(point.y));
-    if (rules->choose != CHOOSE_LABEL)
-        option.squared = point.x * point.x + point.y * point.y;
-    return option;
+    for (int i = 0; i < part_count; i++) {
+        int64_t m = leaper->parts[i].m, n = leaper->parts[i].n, x = llabs(leap.x),
+                y = llabs(leap.y);
+        if ((x == m && y == n) || (x == n && y == m))
+            return true;
+    }
+    return false;
 }
 
-static bool option_precedes(const Option *a, const Option *b)
+/* A part has eight leaps, or four if it is straight or diagonal, unless an earlier part has them.
+ */
+static void list_leaps(ReferenceWalk *walk)
 {
-    if (a->norm != b->norm)
-        return a->norm < b->norm;
-    return a->squared != b->squared ? a->squared < b->squared : a->label < b->label;
+    const Leaper *leaper = &walk->rules->leaper;
+    for (int part = 0; part < leaper->part_count; part++) {
+        int64_t m = leaper->parts[part].m, n = leaper->parts[part].n;
+        const Point leaps[] = {{m, n}, {-n, m}, {-m, -n}, {n, -m},
+                               {n, m}, {-m, n}, {-n, -m}, {m, -n}};
+        int count = has_leap(leaper, part, leaps[0]) ? 0 : m == 0 || n == 0 || m == n ? 4 : 8;
+        for (int i = 0; i < count; i++)
+            walk->leaps[walk->leap_count++] = leaps[i];
+    }
+}
+
+typedef struct {
+    Point point;
+    int64_t label;
+    Integer score; /* by the test at hand */
+} Candidate;
+
+typedef struct {
+    Candidate items[8 * WALK_MAX_PARTS];
+    int count;
+} Candidates;
+
+static Candidate candidate_at(const WalkRules *rules, Point point)
+{
+    return (Candidate){point, literal_label(rules->board, point), 0};
+}
+
+static int64_t count_neighbours(const ReferenceWalk *walk, Point point)
+{
+    int64_t count = 0;
+    for (int i = 0; i < walk->leap_count; i++) {
+        Point neighbour = {point.x + walk->leaps[i].x, point.y + walk->leaps[i].y};
+        count += counts_get(&walk->counts, neighbour) > 0;
+    }
+    return count;
+}
+
+static bool evaluate(const ReferenceWalk *walk, int piece, const Expression *rule,
+                     Candidate *square, Error *error)
+{
+    const WalkRules *rules = walk->rules;
+    const Integer values[RULE_NAME_COUNT] = {
+        [RULE_LABEL] = square->label,
+        [RULE_X] = square->point.x,
+        [RULE_Y] = square->point.y,
+        [RULE_HERE] = literal_label(rules->board, walk->points[piece]),
+        [RULE_DX] = square->point.x - walk->points[piece].x,
+        [RULE_DY] = square->point.y - walk->points[piece].y,
+        [RULE_LAST_DX] = walk->last_leaps[piece].x,
+        [RULE_LAST_DY] = walk->last_leaps[piece].y,
+        [RULE_N] = walk->result->merged.terms,
+        [RULE_PIECE] = piece + 1,
+        [RULE_NEIGHBOURS] = count_neighbours(walk, square->point),
+        [RULE_P] = rules->p,
+    };
+    return expression_evaluate_reference(rule, values, &square->score, error);
+}
+
+static bool list_open(const ReferenceWalk *walk, int piece, Candidates *open, Error *error)
+{
+    const WalkRules *rules = walk->rules;
+    Point from = walk->points[piece];
+    open->count = 0;
+    for (int i = 0; i < walk->leap_count; i++) {
+        Point to = {from.x + walk->leaps[i].x, from.y + walk->leaps[i].y};
+        Candidate square = candidate_at(rules, to);
+        if (square.label == OFF_BOARD || counts_get(&walk->counts, to) == rules->visits)
+            continue;
+        if (rules->allow && !evaluate(walk, piece, rules->allow, &square, error))
+            return false;
+        if (!rules->allow || square.score != 0)
+            open->items[open->count++] = square;
+    }
+    return true;
+}
+
+static void keep_least_scores(Candidates *open)
+{
+    int kept = 0;
+    for (int i = 0; i < open->count; i++) {
+        if (kept > 0 && open->items[i].score < open->items[0].score)
+            kept = 0;
+        if (kept == 0 || open->items[i].score == open->items[0].score)
+            open->items[kept++] = open->items[i];
+    }
+    open->count = kept;
+}
+
+/* Keeps the squares that are nearest by a norm, or that have the least label. */
+static void keep_nearest(Candidates *open, WalkChoice norm)
+{
+    for (int i = 0; i < open->count; i++) {
+        int64_t x = llabs(open->items[i].point.x), y = llabs(open->items[i].point.y);
+        open->items[i].score = norm == CHOOSE_TAXICAB  ? x + y
+                               : norm == CHOOSE_MAX    ? larger(x, y)
+                               : norm == CHOOSE_EUCLID ? x * x + y * y
+                                                       : open->items[i].label;
+    }
+    keep_least_scores(open);
 }
 
 /* The label is OFF_BOARD when the piece cannot move. */
-static Option best_option(const Game *game, int piece)
+static bool find_best(const ReferenceWalk *walk, int piece, Candidate *best, Error *error)
 {
-    const WalkRules *rules = game->rules;
-    int64_t m = rules->leaper_m, n = rules->leaper_n;
-    const Point leaps[] = {{m, n}, {m, -n}, {-m, n}, {-m, -n}, {n, m}, {n, -m}, {-n, m}, {-n, -m}};
-    Point from = game->points[piece];
-    Option best = {.label = OFF_BOARD};
-    for (int i = 0; i < 8; i++) {
-        Option option = option_at(rules, (Point){from.x + leaps[i].x, from.y + leaps[i].y});
-        if (option.label == OFF_BOARD || tally_get(&game->tally, option.point) == rules->visits)
-            continue;
-        if (best.label == OFF_BOARD || option_precedes(&option, &best))
-            best = option;
+    const WalkRules *rules = walk->rules;
+    Candidates open;
+    if (!list_open(walk, piece, &open, error))
+        return false;
+    for (size_t key = 0; rules->prefer && key < rules->prefer->count; key++) {
+        for (int i = 0; (key == 0 || open.count > 1) && i < open.count; i++)
+            if (!evaluate(walk, piece, rules->prefer->items[key], &open.items[i], error))
+                return false;
+        keep_least_scores(&open);
     }
-    return best;
+    if (rules->choose != CHOOSE_LABEL) {
+        keep_nearest(&open, rules->choose);
+        keep_nearest(&open, CHOOSE_EUCLID);
+    }
+    keep_nearest(&open, CHOOSE_LABEL);
+    *best = open.count ? open.items[0] : (Candidate){.label = OFF_BOARD};
+    return true;
 }
 
-static void stand_on(Game *game, int piece, const Option *square)
+static void stand_on(ReferenceWalk *walk, int piece, const Candidate *square)
 {
-    game->points[piece] = square->point;
-    game->result->pieces[piece].terms++;
-    game->result->pieces[piece].last = square->label;
+    walk->points[piece] = square->point;
+    walk->result->pieces[piece].terms++;
+    walk->result->pieces[piece].last = square->label;
 }
 
-static bool add_term(Game *game, int piece, const Option *square, Error *error)
+static bool add_term(ReferenceWalk *walk, int piece, const Candidate *square, Error *error)
 {
-    const WalkMeans *means = game->means;
-    WalkEnd *merged = &game->result->merged;
+    const WalkMeans *means = walk->means;
+    WalkEnd *merged = &walk->result->merged;
     if (!board_within_reach(square->point))
         return walk_fail_reach(merged->terms, error);
-    if (!tally_add(&game->tally, square->point, means->memory))
-        return walk_fail_memory(game->rules, means->memory, merged->terms, error);
+    if (!counts_add(&walk->counts, square->point, means->memory))
+        return walk_fail_memory(walk->rules, means->memory, merged->terms, error);
     merged->terms++;
     merged->last = square->label;
-    game->result->largest = larger(game->result->largest, square->label);
+    walk->result->largest = larger(walk->result->largest, square->label);
     WalkTerm term = {merged->terms, piece + 1, square->label, square->point};
-    return stop_poll(means->stop, error) &&
-           (!means->observe || means->observe(means->context, &term, error));
+    return !means->observe || means->observe(means->context, &term, error);
 }
 
-static bool place_pieces(Game *game, Error *error)
+static bool place_pieces(ReferenceWalk *walk, Error *error)
 {
-    const WalkRules *rules = game->rules;
+    const WalkRules *rules = walk->rules;
     for (int piece = 0; piece < rules->piece_count; piece++) {
         /* Labels are unique, so the formula here proves the point that board.c found. */
-        Option start = option_at(rules, board_point(rules->board, rules->starts[piece]));
+        Candidate start = candidate_at(rules, board_point(rules->board, rules->starts[piece]));
         if (start.label != rules->starts[piece])
             return error_set(error, STATUS_MISMATCH, "the walkers differ on where %" PRId64 " lies",
                              rules->starts[piece]);
-        stand_on(game, piece, &start);
-        if (tally_get(&game->tally, start.point) == 0 && !add_term(game, piece, &start, error))
+        stand_on(walk, piece, &start);
+        if (counts_get(&walk->counts, start.point) == 0 && !add_term(walk, piece, &start, error))
             return false;
     }
     return true;
 }
 
-static bool play(Game *game, Error *error)
+static bool play(ReferenceWalk *walk, Error *error)
 {
-    const WalkRules *rules = game->rules;
-    WalkResult *result = game->result;
+    const WalkRules *rules = walk->rules;
+    WalkResult *result = walk->result;
+    const WalkMeans *means = walk->means;
     int traps_left = rules->stop == STOP_FIRST ? 1 : rules->piece_count;
     for (int piece = 0; traps_left > 0; piece = (piece + 1) % rules->piece_count) {
         if (result->pieces[piece].status == WALK_TRAPPED)
             continue;
-        Option best = best_option(game, piece);
+        Candidate best;
+        PausedWalk paused = {.terms = result->merged.terms};
+        if ((means->pause && !means->pause(means->context, &paused, error)) ||
+            !find_best(walk, piece, &best, error))
+            return false;
         if (best.label == OFF_BOARD) {
             result->pieces[piece].status = WALK_TRAPPED;
             if (result->first_trapped < 0)
@@ -234,8 +335,10 @@ static bool play(Game *game, Error *error)
         }
         if (result->merged.terms == rules->max_terms)
             return true;
-        stand_on(game, piece, &best);
-        if (!add_term(game, piece, &best, error))
+        Point from = walk->points[piece];
+        walk->last_leaps[piece] = (Point){best.point.x - from.x, best.point.y - from.y};
+        stand_on(walk, piece, &best);
+        if (!add_term(walk, piece, &best, error))
             return false;
     }
     result->merged.status = WALK_TRAPPED;
@@ -249,8 +352,9 @@ bool walk_reference(const WalkRules *rules, const WalkMeans *means, WalkResult *
                     Error *error)
 {
     *result = (WalkResult){.first_trapped = -1}; /* every status starts as WALK_LIMIT */
-    Game game = {.rules = rules, .means = means, .result = result};
-    bool ok = place_pieces(&game, error) && play(&game, error);
-    free(game.tally.patches);
+    ReferenceWalk walk = {.rules = rules, .means = means, .result = result};
+    list_leaps(&walk);
+    bool ok = place_pieces(&walk, error) && play(&walk, error);
+    free(walk.counts.patches);
     return ok;
 }

@@ -10,6 +10,8 @@ const char *const walk_board_names[] = {"spiral", "diagonal", "zigzag", "shell",
 const char *const walk_stop_names[] = {"all", "first", NULL};
 const char *const walk_choice_names[] = {"label", "euclid", "taxicab", "max", NULL};
 const char *const walk_status_names[] = {"limit", "trapped", "stopped", NULL};
+const char *const walk_rule_names[] = {"label",   "x", "y",     "here",       "dx", "dy", "last_dx",
+                                       "last_dy", "n", "piece", "neighbours", "p",  NULL};
 
 bool walk_fail_memory(const WalkRules *rules, uint64_t memory, int64_t terms, Error *error)
 {

@@ -14,7 +14,7 @@ typedef struct {
 
 static const NumericColumn numeric_columns[] = {
     {"leaper_m", "leaper", ':', 0}, {"leaper_n", "leaper", ':', 1}, {"pieces", "pieces", ',', 0},
-    {"start", "start", '+', 0},     {"visits", "visits", ',', 0},
+    {"start", "start", '+', 0},     {"visits", "visits", ',', 0},   {"p", "p", ',', 0},
 };
 
 static int64_t most_pieces(const WalkSetup *setup)
@@ -26,6 +26,11 @@ static int64_t most_pieces(const WalkSetup *setup)
     return most;
 }
 
+static bool has_compound(const Tuples *leapers)
+{
+    return leapers->most_parts > 2;
+}
+
 bool walk_keeps_table(const Setup *setup, const char *table, Error *error)
 {
     const WalkSetup *walk = setup;
@@ -34,7 +39,7 @@ bool walk_keeps_table(const Setup *setup, const char *table, Error *error)
         return error_set(error, STATUS_USAGE,
                          "the table 'trails' needs 'pieces' of 2 or more; one piece's squares are "
                          "in the table 'path'");
-    if ((trails || !strcmp(table, "path")) && !walk->paths)
+    if ((trails || !strcmp(table, "path") || !strcmp(table, "unvisited")) && !walk->paths)
         return error_set(error, STATUS_USAGE,
                          "the table '%s' is not kept by this job; run it with 'paths' true", table);
     return true;
@@ -43,15 +48,22 @@ bool walk_keeps_table(const Setup *setup, const char *table, Error *error)
 const char *walk_swept_column(const Setup *setup)
 {
     const WalkSetup *walk = setup;
+    bool compound = has_compound(&walk->leapers);
     const struct {
         bool swept;
         const char *column;
     } axes[] = {
-        {walk->boards.length > 1, "board"},     {walk->leapers.first_swept, "leaper_m"},
-        {walk->leapers.rest_swept, "leaper_n"}, {walk->pieces.first_swept, "pieces"},
-        {walk->starts.first_swept, "start"},    {walk->starts.rest_swept, NULL},
-        {walk->stops.length > 1, "stop"},       {walk->chooses.length > 1, "choose"},
+        {walk->boards.length > 1, "board"},
+        {compound && walk->leapers.length > 1, "leaper"},
+        {!compound && walk->leapers.first_swept, "leaper_m"},
+        {!compound && walk->leapers.rest_swept, "leaper_n"},
+        {walk->pieces.first_swept, "pieces"},
+        {walk->starts.first_swept, "start"},
+        {walk->starts.rest_swept, NULL},
+        {walk->stops.length > 1, "stop"},
+        {walk->chooses.length > 1, "choose"},
         {walk->visits.first_swept, "visits"},
+        {walk->ps.first_swept, "p"},
     };
     const char *column = NULL;
     int swept = 0;
@@ -79,6 +91,10 @@ static bool sweep_to_reach(const Job *job, const char *index, int64_t last, cons
         if (strcmp(column->column, index) != 0)
             continue;
         Tuples tuples = tuples_of(job, column->key);
+        if (!strcmp(column->key, "leaper") && has_compound(&tuples)) {
+            tuples_free(&tuples);
+            return error_set(error, STATUS_USAGE, "a compound leaper has no '%s' to reach", index);
+        }
         *key = column->key;
         *value = tuples_ending_at(&tuples, column->separator, column->part, last);
         tuples_free(&tuples);
@@ -88,7 +104,7 @@ static bool sweep_to_reach(const Job *job, const char *index, int64_t last, cons
     }
     return error_set(error, STATUS_USAGE,
                      "a walk has no index to reach here; print the table 'path', or sweep one of "
-                     "'leaper', 'pieces', 'start' and 'visits'");
+                     "'leaper', 'pieces', 'start', 'visits' and 'p'");
 }
 
 bool walk_reach(const Job *job, const char *table, const char *index, int64_t last,
@@ -104,6 +120,9 @@ bool walk_reach(const Job *job, const char *table, const char *index, int64_t la
     if ((path || trails) && (!index || !strcmp(index, "n"))) {
         *key = "max-terms";
         *value = terms_to_reach(setup, trails, last);
+    } else if (table && !strcmp(table, "unvisited") && (!index || !strcmp(index, "n"))) {
+        *key = "max-terms"; /* which stays, since any row needs the whole walk */
+        *value = alloc_printf("%" PRId64, setup->max_terms);
     } else {
         ok = sweep_to_reach(job, index ? index : walk_swept_column(setup), last, key, value, error);
     }

@@ -5,6 +5,7 @@
 #include "games/walk/walk.h"
 #include "job/job.h"
 #include "job/sweep.h"
+#include "kinds/walk/tables.h"
 #include "kinds/walk/tuples.h"
 
 /* A swept key whose values are words, as indices into its choices. */
@@ -15,17 +16,18 @@ typedef struct {
 
 typedef struct {
     Choices boards, stops, chooses;
-    Tuples leapers, pieces, starts, visits;
+    Tuples leapers, pieces, starts, visits, ps;
+    Expressions prefer; /* none unless given */
+    Expression *allow;  /* NULL unless given */
     int64_t max_terms;
     bool paths;
     Sweep sweep;
 } WalkSetup;
 
-enum { WALK_SUMMARY, WALK_PIECES, WALK_PATH, WALK_TRAILS, WALK_TABLE_COUNT };
 enum { WALK_KERNEL_PORTABLE, WALK_KERNEL_REFERENCE };
 
 /* setup.c */
-enum { WALK_KEY_COUNT = 9 };
+enum { WALK_KEY_COUNT = 13 };
 extern const Key walk_keys[WALK_KEY_COUNT];
 Setup *walk_prepare(Job *job, Error *error);
 void walk_free_setup(Setup *setup);
@@ -40,8 +42,11 @@ bool walk_reach(const Job *job, const char *table, const char *index, int64_t la
 /* plan.c */
 bool walk_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error);
 
-/* rows.c */
-extern const Table walk_tables[WALK_TABLE_COUNT];
+/* unvisited.c */
+extern const DerivedTable walk_unvisited;
+
+/* recorder.c */
+bool walk_saves(const Setup *setup, size_t kernel);
 bool walk_compute(const Task *task, Error *error);
 
 #endif

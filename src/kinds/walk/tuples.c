@@ -72,7 +72,7 @@ static void append_item(Tuples *tuples, const char *text)
     for (size_t i = 0; i < item->part_count; i++) {
         Range *range = &item->parts[i];
         bool dotted;
-        read_part(&text, separators, (Range){0, INT64_MAX}, range, &dotted, &(Error){0});
+        read_part(&text, separators, (Range){INT64_MIN, INT64_MAX}, range, &dotted, &(Error){0});
         length *= (double)(range->last - range->first + 1);
         if (dotted || i >= first->part_count || range->first != first->parts[i].first)
             *(i ? &tuples->rest_swept : &tuples->first_swept) = true;
@@ -113,8 +113,10 @@ size_t tuples_at(const Tuples *tuples, int64_t place, int64_t *values)
     int64_t rest = place - (low ? item[-1].end : 0);
     for (size_t i = item->part_count; i-- > 0;) {
         int64_t length = item->parts[i].last - item->parts[i].first + 1;
-        values[i] = item->parts[i].first + rest % length;
-        rest /= length;
+        int64_t beyond =
+            rest < length ? 0 : rest / length; /* dividing is slow, and seldom needed */
+        values[i] = item->parts[i].first + rest - beyond * length;
+        rest = beyond;
     }
     return item->part_count;
 }

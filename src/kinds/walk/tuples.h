@@ -1,5 +1,5 @@
 /* A walk's numeric keys. Each is a list of items, and an item is one range or several with a
- * separator between them: 1..4, the leaper 1:2..9, the starts 1+5..8. It stands for every
+ * separator between them: 1..4, the leaper 1:2..9+1:1, the starts 1+5..8. It stands for every
  * combination of its parts, with the last changing fastest. */
 #ifndef GAMECENSUS_KINDS_WALK_TUPLES_H
 #define GAMECENSUS_KINDS_WALK_TUPLES_H

@@ -12,6 +12,7 @@ static const Scheme by_config = {
     .tables = walk_tables,
     .table_count = WALK_TABLE_COUNT,
     .plan = walk_plan,
+    .saves = walk_saves,
     .compute = walk_compute,
 };
 
@@ -23,6 +24,8 @@ const Kind walk_kind = {
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
     .schemes = (const Scheme *const[]){&by_config, NULL},
+    .derived_tables = &walk_unvisited,
+    .derived_table_count = 1,
     .prepare = walk_prepare,
     .free_setup = walk_free_setup,
     .keeps_table = walk_keeps_table,

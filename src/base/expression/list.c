@@ -1,31 +1,8 @@
-/* Single expressions and lists of them: making, asking and freeing. */
+/* Lists of expressions, separated by commas. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/expression/parser.h"
-
-Expression *expression_parse(const char *text, const char *const *names, Error *error)
-{
-    return expression_parse_part(text, text + strlen(text), names, error);
-}
-
-void expression_free(Expression *expression)
-{
-    free(expression);
-}
-
-const char *expression_text(const Expression *expression)
-{
-    return expression->text;
-}
-
-bool expression_reads(const Expression *expression, size_t name)
-{
-    for (size_t i = 0; i < expression->node_count; i++)
-        if (expression->nodes[i].operation == OP_NAME && expression->nodes[i].value == name)
-            return true;
-    return false;
-}
 
 size_t expression_item_length(const char *text)
 {

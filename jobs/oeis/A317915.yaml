@@ -1,0 +1,8 @@
+# Squares of the 2:5 leaper on the spiral, numbered from 0
+kind: walk
+board: spiral
+leaper: 2:5
+table: path
+shift: -1
+add: -1
+format: bfile

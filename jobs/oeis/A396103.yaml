@@ -1,0 +1,8 @@
+# Squares of the piece knight+fers+alfil+dabbaba on the spiral
+# The entry states no end: see results/ for a long run. `--to N` gives N terms.
+kind: walk
+board: spiral
+leaper: knight+fers+alfil+dabbaba
+max-terms: 10000
+table: path
+format: bfile
