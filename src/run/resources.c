@@ -1,12 +1,15 @@
 #include "run/resources.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "run/threads.h"
 #include "run/transport.h"
 
 /* Here a limit that is absent, or is "max", -1 or 0, is infinite. */
@@ -78,13 +81,48 @@ int resources_cores(void)
     return (int)fmax(1, fmin(share.cores, node / share.ranks) + 1e-6);
 }
 
-static uint64_t default_memory(void)
+/* The bytes that this process may still map under one of its limits. `field` numbers what counts
+ * against that limit in /proc/self/statm. */
+static double room_under(int resource, int field)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return INFINITY;
+    char line[256] = "", *rest = line;
+    FILE *file = fopen("/proc/self/statm", "re");
+    double pages = 0;
+    if (file && fgets(line, sizeof line, file))
+        for (int i = 0; i <= field; i++)
+            pages = strtod(rest, &rest);
+    if (file)
+        fclose(file);
+    return fmax(0, (double)limit.rlim_cur - pages * (double)sysconf(_SC_PAGESIZE));
+}
+
+/* Under `ulimit -v` and `ulimit -d`, memory counts once it is reserved, even if it is never used.
+ */
+static double address_space(void)
+{
+    enum { ALL_PAGES = 0, DATA_PAGES = 5 };
+    double room = fmin(room_under(RLIMIT_AS, ALL_PAGES), room_under(RLIMIT_DATA, DATA_PAGES));
+    if (isfinite(room))
+        mallopt(M_ARENA_MAX, 1); /* or malloc reserves 64 MB for each thread */
+    return room;
+}
+
+/* Their stacks may take a quarter of the address space. */
+static int default_threads(double room)
+{
+    return (int)fmax(1, fmin(resources_cores(), room / 4 / THREAD_STACK_BYTES));
+}
+
+static uint64_t default_memory(double room)
 {
     double node = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     double megabytes = fmin(slurm_limit("SLURM_MEM_PER_NODE"),
                             slurm_limit("SLURM_MEM_PER_CPU") * slurm_limit("SLURM_CPUS_ON_NODE"));
     node = fmin(fmin(node, megabytes * (1 << 20)), resources_cgroup_memory(GROUPS, ROOT));
-    return (uint64_t)(node / transport_node_share().ranks / 2);
+    return (uint64_t)(fmin(node / transport_node_share().ranks, room) / 2);
 }
 
 static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resources, Error *error)
@@ -108,8 +146,9 @@ static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resou
 bool resources_choose(const Workload *workload, Resources *resources, Error *error)
 {
     const RunOptions *options = &workload->options;
-    resources->threads = options->threads ? options->threads : resources_cores();
-    resources->memory = options->memory ? options->memory : default_memory();
+    double room = address_space();
+    resources->threads = options->threads ? options->threads : default_threads(room);
+    resources->memory = options->memory ? options->memory : default_memory(room);
     resources->pooled = true;
 
     unsigned avoided = workload->rechecked ? workload->rechecked : 1;

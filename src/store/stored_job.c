@@ -7,6 +7,7 @@
 
 #include "store/checkpoint/parts.h"
 #include "store/checkpoint/saved_state.h"
+#include "store/retry.h"
 #include "store/row_index.h"
 
 bool stored_is_hdf5(const char *path)
@@ -85,41 +86,53 @@ static bool check_all_done(const StoredJob *stored, Error *error)
     return true;
 }
 
-/* Takes the file. */
-static bool read_finished(StoredJob *stored, OpenFile *file, bool deep, Error *error)
+/* Sets *taken once the stored job has the file. */
+static bool read_finished(StoredJob *stored, OpenFile *file, bool deep, bool *taken, Error *error)
 {
     Entries entries = {0};
-    bool good = open_file_tables(file, &stored->header, error) &&
-                open_file_read_entries(file, stored, deep, &entries, error) &&
-                (stored->state != STATE_COMPLETE || check_digest(stored, file, deep, error));
-    if (good)
-        good = stored_enter_file(stored, file, &entries, error) && check_all_done(stored, error);
-    else
-        open_file_close(file);
+    *taken = open_file_tables(file, &stored->header, error) &&
+             open_file_read_entries(file, stored, deep, &entries, error) &&
+             (stored->state != STATE_COMPLETE || check_digest(stored, file, deep, error));
+    bool good =
+        *taken && stored_enter_file(stored, file, &entries, error) && check_all_done(stored, error);
     entries_free(&entries);
     return good;
 }
 
-static StoredJob *read_file(const char *path, bool deep, Error *error)
+/* NULL on failure, and then sets *problem to the system's error or 0. */
+static StoredJob *read_once(const char *path, bool deep, int *problem, Error *error)
 {
     Fault fault;
     OpenFile *file = open_file_new(path, &fault, error);
     StoredJob *stored = file ? read_header(file, error) : NULL;
-    bool good = stored && check_plan(stored, file, error);
-    if (good && stored->state != STATE_PARTIAL)
-        good = read_finished(stored, file, deep, error);
-    else
+    bool taken = false;
+    bool good =
+        stored && check_plan(stored, file, error) &&
+        (stored->state == STATE_PARTIAL || read_finished(stored, file, deep, &taken, error));
+    *problem = file ? file->hdf.system_error : fault.system_error;
+    if (!taken)
         open_file_close(file);
-    if (good)
-        return stored;
+    if (!good)
+        stored_close(stored);
+    return good ? stored : NULL;
+}
+
+static StoredJob *read_file(const char *path, bool deep, Error *error)
+{
+    int problem;
+    Retry retry = {0};
+    do {
+        StoredJob *stored = read_once(path, deep, &problem, error);
+        if (stored)
+            return stored;
+    } while (retry_after(&retry, problem));
     if (!deep)
         error_as_damage(error);
-    if (error->status != STATUS_USAGE && strstr(error->message, " is damaged"))
+    if (error->status != STATUS_USAGE && !problem)
         error_format(
             error, error->status,
             "%s; if this lasts, restore it from a copy, or move it away and run its job again",
             error->message);
-    stored_close(stored);
     return NULL;
 }
 

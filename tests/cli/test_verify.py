@@ -67,7 +67,9 @@ def test_errors_that_cancel_are_found_by_a_sample_and_recorded():
         assert "unit 3 differs" in failed.stderr
     verdicts = column("check.h5", "results/check/verdict")
     assert [unit for unit, verdict in enumerate(verdicts) if verdict != b"agrees"] == [3, 5]
-    assert "unit 3 differs" in run("verify", "check.h5", status=3).stderr
+    for keys in [[], ["--quiet"], ["--threads", 1, "--time-limit", "1h"]]:
+        assert "unit 3 differs" in run("verify", "check.h5", *keys, status=3).stderr
+    assert "itself a check" in run("verify", "check.h5", "--sample", 1, status=2).stderr
 
 
 def test_against_a_b_file():

@@ -94,10 +94,20 @@ static bool verify_job(const Arguments *arguments, const StoredJob *stored, Erro
     return ok;
 }
 
+/* The running keys change no verdict, so a script may give them for any file. */
+static bool asks_for_more(const Arguments *arguments)
+{
+    size_t running = 0;
+    for (size_t i = 0; i < common_key_count; i++)
+        running += common_keys[i].role == ROLE_RUNNING &&
+                   pairs_find(&arguments->keys, common_keys[i].name);
+    return arguments->options.count || arguments->keys.count > running;
+}
+
 static bool verify_stored(const Arguments *arguments, const StoredJob *stored, Error *error)
 {
     bool is_check = strcmp(stored->header.kind, CHECK_KIND) == 0;
-    if (is_check && (arguments->options.count || arguments->keys.count))
+    if (is_check && asks_for_more(arguments))
         return error_set(error, STATUS_USAGE, "%s is itself a check; name the file that it checked",
                          stored->path);
     if (stored->state == STATE_PARTIAL)

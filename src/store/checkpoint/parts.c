@@ -49,16 +49,13 @@ static bool load_part(Loading *loading, const char *path, Fault *fault, Error *e
     OpenFile *part = open_file_new(path, fault, error);
     if (!part)
         return false;
-    *fault = FAULT_OTHER;
+    *fault = (Fault){0};
     Entries entries = {0};
     bool good = belongs(part, stored) || refuse_foreign(loading, path, error);
     if (good) {
         good = open_file_tables(part, &stored->header, error) &&
                open_file_read_entries(part, stored, loading->mode != PARTS_GLANCE, &entries, error);
-        if (!good && part->hdf.system_error == ESTALE)
-            *fault = FAULT_MISSING; /* removed from another host */
-        else if (!good && !part->hdf.system_error)
-            *fault = FAULT_DAMAGED;
+        *fault = (Fault){!good && !part->hdf.system_error, part->hdf.system_error};
     }
     if (good && !within_shard(&entries, stored->header.shard))
         good = refuse_foreign(loading, path, error);
@@ -74,12 +71,15 @@ static bool load_part(Loading *loading, const char *path, Fault *fault, Error *e
 static bool try_part(Loading *loading, const char *path, Error *error)
 {
     Fault fault;
-    bool loaded = load_part(loading, path, &fault, error);
-    if (!loaded && fault == FAULT_DAMAGED) /* or it was only misread */
+    bool loaded;
+    for (Retry retry = {0}; !(loaded = load_part(loading, path, &fault, error)) &&
+                            retry_after(&retry, fault.system_error);)
+        continue;
+    if (!loaded && fault.damaged) /* or it was only misread */
         loaded = load_part(loading, path, &fault, error);
-    if (loaded || fault == FAULT_MISSING)
+    if (loaded || fault_is_missing(fault))
         return true;
-    if (fault != FAULT_DAMAGED)
+    if (!fault.damaged)
         return false;
     if (error->status == STATUS_USAGE)
         error_format(error, STATUS_FAILED, "%s is damaged: it does not begin as HDF5", path);
@@ -207,7 +207,7 @@ bool parts_read_tables(const char *path, Header *header, Arena *arena)
     for (size_t i = 0; !found && i < paths.count; i++) {
         Fault fault;
         Error ignored;
-        OpenFile *part = open_file_new(paths.blocks[i], &fault, &ignored);
+        OpenFile *part = open_file_patiently(paths.blocks[i], NULL, &fault, &ignored);
         if (part && !strcmp(part->plan_digest, digest)) {
             layout_read_tables(&part->hdf, false, header, arena);
             found = !part->hdf.failed;
@@ -222,8 +222,8 @@ static bool is_disposable(const StoredJob *stored, const char *path)
 {
     Fault fault;
     Error ignored;
-    OpenFile *part = open_file_new(path, &fault, &ignored);
-    bool disposable = part ? belongs(part, stored) : fault == FAULT_DAMAGED;
+    OpenFile *part = open_file_patiently(path, NULL, &fault, &ignored);
+    bool disposable = part ? belongs(part, stored) : fault.damaged;
     open_file_close(part);
     return disposable;
 }

@@ -174,9 +174,8 @@ static bool write_file(const FileContents *contents, const char *temporary, char
 static bool adopt(FileContents *contents, const char *name, Error *error)
 {
     Fault fault;
-    OpenFile *file = open_file_new(name, &fault, error);
-    if (!file || !open_file_tables(file, &contents->stored->header, error)) {
-        open_file_close(file);
+    OpenFile *file = open_file_patiently(name, &contents->stored->header, &fault, error);
+    if (!file) {
         error->status = STATUS_FAILED;
         return false;
     }

@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/retry.h"
-
 enum { MAX_TEXT_SIZE = 1 << 24 };
 
 /* Our files never change in place, so they need none of HDF5's locks, which many cluster file
@@ -70,23 +68,7 @@ static hid_t checked(Hdf *hdf, hid_t result, const char *name)
     return result;
 }
 
-/* After a call has failed. A file that failed to be written is of no more use. */
-static bool read_again(const Hdf *hdf, Retry *retry)
-{
-    int problem = 0;
-    H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, find_errno, &problem);
-    return !hdf->writing && retry_after(retry, problem);
-}
-
-/* Makes an HDF5 call, unless an earlier one has failed. */
-#define TRY(hdf, call, name)                                                                       \
-    ({                                                                                             \
-        hid_t result_ = H5I_INVALID_HID;                                                           \
-        for (Retry retry_ = {0};                                                                   \
-             !(hdf)->failed && (result_ = (call)) < 0 && read_again(hdf, &retry_);)                \
-            continue;                                                                              \
-        checked(hdf, result_, name);                                                               \
-    })
+#define TRY(hdf, call, name) ((hdf)->failed ? H5I_INVALID_HID : checked(hdf, call, name))
 
 void hdf_release(Hdf *hdf, hid_t object)
 {
@@ -121,11 +103,7 @@ bool hdf_has_signature(const char *path)
     int file = !stat(path, &info) && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return false;
-    int problem;
-    for (Retry retry = {0};
-         (problem = pread(file, start, sizeof signature - 1, 0) < 0 ? errno : 0) &&
-         retry_after(&retry, problem);)
-        continue;
+    int problem = read(file, start, sizeof signature - 1) < 0 ? errno : 0;
     close(file);
     errno = problem;
     return !strcmp(start, signature);
@@ -205,9 +183,7 @@ static herr_t keep_name(hid_t object, const char *name, const H5A_info_t *info, 
 Arena hdf_attributes(Hdf *hdf, hid_t object)
 {
     Arena names = {0};
-    TRY(hdf,
-        H5Aiterate2(object, H5_INDEX_CRT_ORDER, H5_ITER_INC, &(hsize_t){names.count}, keep_name,
-                    &names),
+    TRY(hdf, H5Aiterate2(object, H5_INDEX_CRT_ORDER, H5_ITER_INC, NULL, keep_name, &names),
         "a group's attributes");
     return names;
 }

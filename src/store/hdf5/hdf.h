@@ -1,8 +1,8 @@
 /* The few shapes of HDF5 object that our files hold, each checked before it is read.
  *
  * Failure sticks, as with a FILE: once a call has failed the others do nothing and give zeros or
- * empty texts, so a caller may look at `failed` once, after many calls. A read that the system
- * refuses is first tried again, as store/retry.h does. */
+ * empty texts, so a caller may look at `failed` once, after many calls. After a failed read, HDF5
+ * may keep half of an object in its cache, so to try again the file must be opened anew. */
 #ifndef GAMECENSUS_STORE_HDF5_HDF_H
 #define GAMECENSUS_STORE_HDF5_HDF_H
 

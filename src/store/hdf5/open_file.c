@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "store/checksum.h"
+#include "store/retry.h"
 
 bool open_file_ok(const OpenFile *file, Error *error)
 {
@@ -47,9 +48,7 @@ OpenFile *open_file_new(const char *path, Fault *fault, Error *error)
 {
     if (!hdf_has_signature(path)) {
         int problem = errno;
-        *fault = !problem                                 ? FAULT_DAMAGED
-                 : problem == ENOENT || problem == ESTALE ? FAULT_MISSING
-                                                          : FAULT_OTHER;
+        *fault = (Fault){!problem, problem};
         if (problem)
             error_format(error, names_no_file(problem) ? STATUS_USAGE : STATUS_FAILED,
                          "cannot read %s: %s", path, strerror(problem));
@@ -63,10 +62,7 @@ OpenFile *open_file_new(const char *path, Fault *fault, Error *error)
     file->hdf = hdf_open(path);
     if (identify(file, error))
         return file;
-    const Hdf *hdf = &file->hdf;
-    *fault = hdf->failed && !hdf->system_error ? FAULT_DAMAGED
-             : hdf->system_error == ENOENT     ? FAULT_MISSING
-                                               : FAULT_OTHER;
+    *fault = (Fault){file->hdf.failed && !file->hdf.system_error, file->hdf.system_error};
     open_file_close(file);
     return NULL;
 }
@@ -83,11 +79,21 @@ void open_file_close(OpenFile *file)
     free(file);
 }
 
+static bool is_complete(const OpenFile *file)
+{
+    return !strcmp(file->state, state_name(STATE_COMPLETE));
+}
+
+static hid_t open_tables_group(OpenFile *file)
+{
+    return hdf_group(&file->hdf, file->hdf.root, layout_tables_group(is_complete(file)));
+}
+
 bool open_file_tables(OpenFile *file, const Header *header, Error *error)
 {
     Hdf *hdf = &file->hdf;
-    bool complete = !strcmp(file->state, state_name(STATE_COMPLETE));
-    hid_t group = hdf_group(hdf, hdf->root, layout_tables_group(complete));
+    bool complete = is_complete(file);
+    hid_t group = open_tables_group(file);
     file->column_groups = arena_zeroed(&file->arena, header->table_count, sizeof(ColumnGroup));
     file->table_digests = arena_zeroed(&file->arena, header->table_count, sizeof(TableDigest));
     file->table_count = header->table_count;
@@ -104,9 +110,45 @@ bool open_file_tables(OpenFile *file, const Header *header, Error *error)
     return open_file_ok(file, error);
 }
 
+OpenFile *open_file_patiently(const char *path, const Header *header, Fault *fault, Error *error)
+{
+    for (Retry retry = {0};;) {
+        OpenFile *file = open_file_new(path, fault, error);
+        if (file && (!header || open_file_tables(file, header, error)))
+            return file;
+        if (file)
+            *fault = (Fault){!file->hdf.system_error, file->hdf.system_error};
+        open_file_close(file);
+        if (!retry_after(&retry, fault->system_error))
+            return NULL;
+    }
+}
+
+static void reopen(OpenFile *file)
+{
+    for (size_t t = 0; t < file->table_count; t++)
+        column_group_close(&file->column_groups[t]);
+    hdf_close(&file->hdf);
+    file->hdf = hdf_open(file->path);
+    hid_t group = open_tables_group(file);
+    for (ColumnGroup *at = file->column_groups; at < file->column_groups + file->table_count; at++)
+        *at = column_group_open(&file->hdf, group, at->table, at->row_count);
+    hdf_release(&file->hdf, group);
+}
+
+static const void *read_rows(OpenFile *file, size_t table, uint64_t first, size_t *count)
+{
+    const void *rows;
+    for (Retry retry = {0};
+         !(rows = column_group_read(&file->column_groups[table], first, count)) &&
+         retry_after(&retry, file->hdf.system_error);)
+        reopen(file);
+    return rows;
+}
+
 const void *open_file_read(OpenFile *file, size_t table, Span span, size_t *count, Error *error)
 {
-    const void *rows = column_group_read(&file->column_groups[table], span.first, count);
+    const void *rows = read_rows(file, table, span.first, count);
     *count = *count < span.count ? *count : span.count;
     return open_file_ok(file, error) ? rows : NULL;
 }
@@ -193,7 +235,7 @@ bool open_file_check_table(OpenFile *file, size_t table, Error *error)
     Hash *hash = hash_new();
     size_t count;
     for (uint64_t first = 0; first < table_digest->row_count; first += count) {
-        const void *rows = column_group_read(columns, first, &count);
+        const void *rows = read_rows(file, table, first, &count);
         if (!rows)
             break;
         hash_add(hash, rows, count * columns->table->row_size);

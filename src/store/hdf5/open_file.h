@@ -2,6 +2,8 @@
 #ifndef GAMECENSUS_STORE_HDF5_OPEN_FILE_H
 #define GAMECENSUS_STORE_HDF5_OPEN_FILE_H
 
+#include <errno.h>
+
 #include "store/hash.h"
 #include "store/hdf5/column_group.h"
 #include "store/hdf5/layout.h"
@@ -23,16 +25,24 @@ typedef struct {
     size_t unit_count;
 } OpenFile;
 
-/* Why a file could not be used. */
-typedef enum {
-    FAULT_OTHER, /* it is not ours to use, or the system refused */
-    FAULT_MISSING,
-    FAULT_DAMAGED, /* or it is no HDF5 file at all */
+/* Why a file could not be used. With neither, it is not ours to use. */
+typedef struct {
+    bool damaged;     /* or it is no HDF5 file at all */
+    int system_error; /* an errno, or 0 */
 } Fault;
+
+/* ESTALE: it was removed from another host. */
+static inline bool fault_is_missing(Fault fault)
+{
+    return fault.system_error == ENOENT || fault.system_error == ESTALE;
+}
 
 /* Checks that the file is ours and of a format that we know. NULL on failure. */
 OpenFile *open_file_new(const char *path, Fault *fault, Error *error);
 void open_file_close(OpenFile *file); /* accepts NULL */
+
+/* The same, but tries again as store/retry.h does, and with a header opens the tables too. */
+OpenFile *open_file_patiently(const char *path, const Header *header, Fault *fault, Error *error);
 
 /* Reports a failure that has stuck to the file, if there is one. */
 bool open_file_ok(const OpenFile *file, Error *error);
@@ -46,7 +56,8 @@ bool open_file_tables(OpenFile *file, const Header *header, Error *error);
 bool open_file_read_entries(OpenFile *file, const StoredJob *stored, bool deep, Entries *entries,
                             Error *error);
 
-/* Some rows from the start of a span that is not empty, as column_group_read gives them. */
+/* Some rows from the start of a span that is not empty, as column_group_read gives them. After a
+ * failed read it opens the file anew, and tries again. */
 const void *open_file_read(OpenFile *file, size_t table, Span span, size_t *count, Error *error);
 
 /* Holds a table of a complete file against its hash. A difference is STATUS_MISMATCH. */
