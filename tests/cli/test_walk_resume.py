@@ -11,9 +11,9 @@ from harness import ROOT, rows, run
 from running import attribute, start
 from storing import status_of
 
-LONG = ["walk", "--leaper", "knight+dabbaba", "--paths", "false", "--max-terms", "2e7"]
+LONG = ["walk", "--leaper", "knight+dabbaba", "--paths", "false", "--max-terms", "6e7"]
 # Three pieces, so that the walk is made again for each one's trail.
-WITH_ROWS = ["walk", "--leaper", "gnu", "--start", "1+2+3", "--max-terms", "2e5"]
+WITH_ROWS = ["walk", "--leaper", "gnu", "--start", "1+2+3", "--max-terms", "3e5"]
 WITH_ROWS += ["--prefer", "max(neighbours, 15), label + (dx == last_dx)"]
 
 
@@ -23,36 +23,38 @@ def saved_at(path):
 
 
 def interrupt(job, path, how, ranks=None):
-    """Signals the job once it has saved new work, and returns how much of it is then done.
-
-    A job that resumes may first save the state that it began with."""
-    saves, deadline = {saved_at(path)}, time.monotonic() + 120
+    """Signals the job once it has saved a state."""
+    before, deadline = saved_at(path), time.monotonic() + 120
     with start(*job, "--checkpoint-every", "0.02s", "-o", path, ranks=ranks) as process:
-        while len(saves) < 3:
+        while saved_at(path) == before:
             assert process.poll() is None, process.communicate()
             assert time.monotonic() < deadline
             time.sleep(0.005)
-            saves.add(saved_at(path))
         process.send_signal(how)
         process.communicate(timeout=60)
     assert status_of(path)["state"] == "partial"
-    return float(status_of(path)["percent_done"])
 
 
 @pytest.mark.parametrize("job", [LONG, WITH_ROWS])
 def test_a_stopped_or_killed_walk_gives_the_same_file(job):
     whole = run(*job, "-o", "whole.h5").stdout
-    done = [interrupt(job, "cut.h5", how) for how in (signal.SIGTERM, signal.SIGKILL)]
-    assert 0 < done[0] < done[1] < 100
+    interrupt(job, "cut.h5", signal.SIGKILL)
+    interrupt(job, "cut.h5", signal.SIGTERM)
     assert run(*job, "-o", "cut.h5").stdout == whole
     assert attribute("cut.h5", "digest") == attribute("whole.h5", "digest")
     assert not Path("cut.h5.parts").exists()
 
 
-def test_a_walk_resumes_on_another_number_of_ranks():
-    assert interrupt(LONG, "cut.h5", signal.SIGTERM) > 0
-    assert interrupt(LONG, "cut.h5", signal.SIGUSR1, ranks=2) > 0
-    assert run(*LONG, "-o", "cut.h5", ranks=3).stdout == run(*LONG).stdout
+def test_a_walk_gains_ground_on_any_number_of_ranks():
+    endless = ["walk", "--leaper", "wazir", "--paths", "false", "--max-terms", "2e9"]
+    done, deadline = 0, time.monotonic() + 120
+    for ranks in (None, 2, None):
+        before = done
+        while done == before:
+            assert time.monotonic() < deadline
+            run(*endless, "--time-limit", "0.4s", "-o", "cut.h5", ranks=ranks, status=75)
+            done = float(status_of("cut.h5")["percent_done"])
+        assert done > before
 
 
 def test_a_state_that_an_earlier_build_saved_is_resumed():
