@@ -18,4 +18,6 @@ dependencies:
   - h5py
   - matplotlib-base
   - pandas
+  - cairosvg
+  - markdown-it-py
   - pytest

@@ -186,14 +186,23 @@ static bool looks_like_thousands(const Items *before, const char *item)
     return isdigit((unsigned char)previous[strlen(previous) - 1]);
 }
 
+size_t parse_item_length(const char *text)
+{
+    size_t length = 0;
+    for (ptrdiff_t open = 0; text[length] && (open > 0 || text[length] != ','); length++)
+        open += (text[length] == '(') - (text[length] == ')');
+    return length;
+}
+
 static bool items_split(const char *text, Items *items, Error *error)
 {
     size_t most = 1;
     for (const char *at = text; *at; at++)
         most += *at == ',';
     items->items = alloc_zeroed(most, sizeof *items->items);
-    for (const char *at = text; items->count < most; at += strcspn(at, ",") + 1) {
-        char *item = word_trim(at, strcspn(at, ","));
+    for (const char *at = text, *end = NULL; !end || *end; at = end + 1) {
+        end = at + parse_item_length(at);
+        char *item = word_trim(at, (size_t)(end - at));
         bool thousands = looks_like_thousands(items, item);
         items->items[items->count++] = item;
         if (!*item)

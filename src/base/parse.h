@@ -33,7 +33,10 @@ bool parse_range(const char *text, int64_t min, int64_t max, Range *range, Error
 /* 3, or 1,2,5, or 1..100, or a mixture. The number of values fits an int64_t. */
 bool parse_ranges(const char *text, int64_t min, int64_t max, Ranges *ranges, Error *error);
 
-/* The items of a list, split at its commas and trimmed. */
+/* The bytes of `text` before its first comma outside brackets, or all of them. */
+size_t parse_item_length(const char *text);
+
+/* The items of a list, split at such commas and trimmed. */
 typedef struct {
     char **items; /* owned */
     size_t count;

@@ -18,7 +18,8 @@ bool command_takes(const Command *command, const Kind *kind, const Key *key)
 {
     if (command->takes && !strcmp(key->name, "quiet"))
         return true; /* so that a script may pass it to every command */
-    if (!(command->takes & 1U << key->role))
+    if (!(command->takes & 1U << key->role) &&
+        !(command->takes & TAKES_OUTPUT && !strcmp(key->name, "memory"))) /* for sorting */
         return false;
     if (kind && command->kind && strcmp(kind->name, command->kind) != 0)
         return false;

@@ -1,5 +1,6 @@
 /* The keys that every kind has. A default here, as in any kind, never changes once released: a
  * stored job that lacks a key is read with it. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,6 +20,13 @@ static char *normalise_word(const char *text, Error *error)
     return word_fold(text);
 }
 
+static bool is_name(const char *text, const char *others)
+{
+    while (isalnum((unsigned char)*text) || (*text && strchr(others, *text)))
+        text++;
+    return !*text;
+}
+
 static char *normalise_column(const char *text, Error *error)
 {
     char *name = normalise_word(text, error);
@@ -27,16 +35,35 @@ static char *normalise_column(const char *text, Error *error)
     return name;
 }
 
+/* Only the table can tell whether b-a is a column or a difference, so that stays as it was typed.
+ */
+static char *normalise_item(const char *text, Error *error)
+{
+    return is_name(text, "_") ? normalise_column(text, error) : alloc_printf("%s", text);
+}
+
+const char *condition_value(const char *item)
+{
+    const char *equals = strchr(item, '=');
+    if (!equals || equals[1] == '=')
+        return NULL;
+    char *name = word_trim(item, (size_t)(equals - item));
+    bool plain = is_name(name, "_-");
+    free(name);
+    return plain ? equals + 1 : NULL;
+}
+
 static char *normalise_condition(const char *text, Error *error)
 {
-    const char *equals = strchr(text, '=');
-    if (!equals || equals == text || !equals[1]) {
+    const char *after = condition_value(text);
+    if (!after)
+        return normalise_item(text, error);
+    if (after == text + 1 || !*after) {
         error_format(error, STATUS_USAGE, "'%.80s' is not COLUMN=VALUE, as in n=5", text);
         return NULL;
     }
-    char *name = word_trim(text, (size_t)(equals - text));
-    char *column = normalise_column(name, error);
-    char *value = word_trim(equals + 1, strlen(equals + 1));
+    char *name = word_trim(text, (size_t)(after - 1 - text));
+    char *column = normalise_column(name, error), *value = word_trim(after, strlen(after));
     char *condition = alloc_printf("%s=%s", column, value);
     free(name);
     free(column);
@@ -81,7 +108,8 @@ RunOptions job_run_options(const Job *job)
     return options;
 }
 
-static const char *const formats[] = {"table", "csv", "json", "bfile", "data", NULL};
+static const char *const formats[] = {"table",        "csv",   "json",     "bfile", "data",
+                                      "json-strings", "latex", "markdown", NULL};
 static const char *const orders[] = {"rows", "antidiagonals", NULL};
 
 const Key common_keys[] = {
@@ -106,13 +134,18 @@ const Key common_keys[] = {
      .help = "how to print"},
     {"table", KEY_TEXT, ROLE_OUTPUT, .normalise = normalise_word,
      .help = "the table to print (default: the kind's first)"},
-    {"column", KEY_TEXT_LIST, ROLE_OUTPUT, .normalise = normalise_column,
-     .help = "the columns to print, or the one that holds a sequence's values"},
+    {"column", KEY_TEXT_LIST, ROLE_OUTPUT, .normalise = normalise_item,
+     .help = "the columns or expressions to print, or the one for a sequence's values"},
     {"where", KEY_TEXT_LIST, ROLE_OUTPUT, .normalise = normalise_condition,
-     .help = "COLUMN=VALUE: print only such rows; may repeat, and may name a summary column"},
+     .help = "COLUMN=VALUE or an expression: keep only such rows; may repeat"},
+    {"sort", KEY_TEXT_LIST, ROLE_OUTPUT, .normalise = normalise_item,
+     .help = "the columns or expressions to order the rows by, least first"},
+    {"unique", KEY_BOOLEAN, ROLE_OUTPUT, .help = "print equal rows once"},
+    {"matrix", KEY_BOOLEAN, ROLE_OUTPUT,
+     .help = "print three columns, such as x, y and value, as a matrix"},
 
     {"index", KEY_TEXT, ROLE_SEQUENCE, .normalise = normalise_column,
-     .help = "the column of the indices (default: n, else the swept column)"},
+     .help = "the column of the indices, or row to count from 1 (default: n, else the swept one)"},
     {"shift", KEY_INTEGER, ROLE_SEQUENCE, .fallback = "0", .min = -MOST_INDEX, .max = MOST_INDEX,
      .help = "add this to each index"},
     {"offset", KEY_INTEGER, ROLE_SEQUENCE, .min = -MOST_INDEX, .max = MOST_INDEX,

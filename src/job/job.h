@@ -79,6 +79,9 @@ Ranges job_ranges(const Job *job, const char *key); /* release with ranges_free 
 size_t job_item_count(const Job *job, const char *key);
 const char *job_item(const Job *job, const char *key, size_t index);
 
+/* Where VALUE begins in an item of `where` that is COLUMN=VALUE. NULL for an expression. */
+const char *condition_value(const char *item);
+
 /* The keys that every kind has. */
 extern const Key common_keys[];
 extern const size_t common_key_count;

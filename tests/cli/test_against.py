@@ -7,7 +7,7 @@ from pathlib import Path
 import h5py
 import pytest
 
-from harness import ROOT, run
+from harness import ROOT, rows, run
 
 CLEAN = "0 -20\n1 -1\n2 379\n3 8881\n"
 
@@ -133,3 +133,64 @@ def test_a_wrong_row_is_found_in_a_square_of_another_size(table, column, row, ca
         rows.attrs.modify("sha256", hashlib.sha256(manual["row_bytes"](rows)).hexdigest().encode())
         file.attrs.modify("digest", manual["digest"](file).encode())
     assert cause in run("verify", "a.h5", "--against", "b.h5", status=3).stderr
+
+
+def test_walks_at_their_limit_agree_where_the_limit_is_the_same():
+    sweep = "walk --leaper 1:1 --max-terms 50 --start"
+    run(*f"{sweep} 1..3 -o a.h5".split())
+    for name, job, status, words in [
+        ("same.h5", f"{sweep} 1..3", 0, "6 rows"),
+        ("part.h5", f"{sweep} 3..9", 0, "2 rows"),
+        ("longer.h5", f"{sweep} 1..3".replace("50", "60"), 2, "shares no row"),
+    ]:
+        run(*job.split(), "-o", name)
+        done = run("verify", "a.h5", "--against", name, status=status)
+        assert words in done.stdout + done.stderr
+
+
+@pytest.fixture
+def engine():
+    """Compares the first moves of a position, which has castling and promotion, with a text."""
+    run("perft", "--fen", "7k/P7/8/8/8/8/7P/4K2R w K -", "--depth", 3, "--divide", "-o", "f.h5")
+
+    def compare(text, status=0):
+        Path("engine.txt").write_bytes(text.encode())
+        done = run("verify", "f.h5", "--against", "engine.txt", status=status)
+        return done.stdout + done.stderr
+
+    compare.counts = {row["move"]: row["nodes"] for row in rows("export", "f.h5")}
+    return compare
+
+
+def test_every_form_of_an_engines_divide_is_read(engine):
+    banner = "Engine 15.1 by its authors\ninfo string a2a3 is fine\n 8 | r | n |\nbestmove e2e4\n"
+    written = {"e1g1": "O-O", "a7a8q": "a8=Q+", "a7a8n": "a7a8N", "h2h4": "h2-h4", "h1g1": "Rg1"}
+    moves = list(reversed(engine.counts.items()))
+    for form in [
+        "{}: {}\n",
+        "{} {}\r\n",
+        "\ufeff  {}\t= {} nodes\r",
+        " 2. {} moves = 0,{:0>3} (0.1 sec)\n",
+    ]:
+        for spelling in ({}, written):
+            lines = "".join(form.format(spelling.get(move, move), count) for move, count in moves)
+            assert "on all 14 first moves" in engine(f"{banner}{lines}\nNodes searched: 1\n")
+
+
+def test_the_moves_that_differ_are_missing_or_are_extra_are_listed(engine):
+    counts = {**engine.counts, "h2h3": 7, "e1c1": 5}
+    del counts["e1g1"]
+    text = "".join(f"{move}: {count}\n" for move, count in [*counts.items(), ("h2h4", 9)])
+    assert engine(text, status=3).splitlines()[2:] == [
+        f"e1g1: missing from engine.txt; {engine.counts['e1g1']} in f.h5",
+        f"h2h3: differs; {engine.counts['h2h3']} in f.h5, but 7 in engine.txt",
+        "e1c1: extra in engine.txt, with 5",
+        "h2h4: extra in engine.txt, with 9",
+        "gamecensus: mismatch between f.h5 and engine.txt: 1 with another count, 1 missing and "
+        "2 extra",
+    ]
+    assert "check the position and the depth" in engine("h2h3: 1\n", status=3)
+    assert "--table counts" in engine("0 1\n1 15\n", status=2)
+    assert "engine.txt:2: the move has no count" in engine("\nh2h3:\n", status=2)
+    assert "more moves than" in engine("h2h3: 1\n" * 1000, status=2)
+    assert "longer than" in engine("h2h3: " + "1" * 99, status=2)

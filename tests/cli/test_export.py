@@ -138,7 +138,7 @@ def test_indices_out_of_turn_print_nothing():
         ("perft --depth 12 --table count", "did you mean 'counts'"),
         ("perft --depth 12 --table divide", "divide"),
         ("perft --depth 12 --column node", "did you mean 'nodes'"),
-        ("perft --depth 12 --where n", "COLUMN=VALUE"),
+        ("perft --depth 12 --where n=", "COLUMN=VALUE"),
         ("perft --depth 12 --where n=x", "not a whole number"),
         ("perft --depth 12 --where nodes=many", "not a count"),
         ("perft --depth 12 --format bfile --column n,nodes", "one column"),

@@ -7,8 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static Bfile bfile;
     char *text = fuzz_text(bytes, size);
-    bfile = (Bfile){.file = fmemopen(text, size, "rb"), .path = "b.txt"};
-    assert(bfile.file);
+    bfile = (Bfile){.file = {fmemopen(text, size, "rb"), "b.txt"}};
+    assert(bfile.file.stream);
     Error error;
     for (int64_t previous = 0; fuzz_accepted(bfile_next(&bfile, &error), &error) && !bfile.ended;
          previous = bfile.index) {
@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         assert(*digits != '0' || !strcmp(bfile.value, "0"));
         assert(bfile.count == 1 || bfile.index == previous + 1);
     }
-    fclose(bfile.file);
+    fclose(bfile.file.stream);
     free(text);
     return 0;
 }

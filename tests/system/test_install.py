@@ -91,7 +91,8 @@ def test_completion(prefix):
     for command in commands():
         assert set(complete(prefix, f"{command} --")) == flags(command)
     assert complete(prefix, "perft --dep") == ["--depth"]
-    assert complete(prefix, "export a.h5 --format ") == ["table", "csv", "json", "bfile", "data"]
+    formats = "table csv json bfile data json-strings latex markdown".split()
+    assert complete(prefix, "export a.h5 --format ") == formats
     assert complete(prefix, "walk --board dia") == ["diagonal", "diamond"]
     assert complete(prefix, "walk --table p") == ["pieces", "path"]
     assert complete(prefix, "perft --kernel r") == ["reference"]

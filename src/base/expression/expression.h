@@ -48,9 +48,6 @@ typedef struct {
 bool expressions_parse(const char *text, const char *const *names, Expressions *list, Error *error);
 void expressions_free(Expressions *list);
 
-/* The bytes of `text` before its first comma outside brackets, or all of them. */
-size_t expression_item_length(const char *text);
-
 /* The one spelling of a list, or of a single expression: its items' expression_text, joined by
  * commas. Free it. NULL on failure. */
 char *expressions_text(const Expressions *list, Error *error);

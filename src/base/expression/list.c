@@ -3,14 +3,7 @@
 #include <string.h>
 
 #include "base/expression/parser.h"
-
-size_t expression_item_length(const char *text)
-{
-    size_t length = 0;
-    for (ptrdiff_t open = 0; text[length] && (open > 0 || text[length] != ','); length++)
-        open += (text[length] == '(') - (text[length] == ')');
-    return length;
-}
+#include "base/parse.h"
 
 static void drop_square_brackets(const char **start, const char **end)
 {
@@ -42,7 +35,7 @@ bool expressions_parse(const char *text, const char *const *names, Expressions *
     const char *end = text + strlen(text);
     drop_square_brackets(&text, &end);
     for (;;) {
-        const char *comma = text + expression_item_length(text);
+        const char *comma = text + parse_item_length(text);
         if (!add_item(list, text, comma < end ? comma : end, names, error)) {
             expressions_free(list);
             return false;

@@ -31,6 +31,7 @@ typedef struct {
 
 typedef struct {
     Side sides[2];
+    bool same_job;
     const Table *table; /* the kind's */
     size_t column_count, identifying;
     int64_t config; /* the first side's */
@@ -40,7 +41,20 @@ typedef struct {
 /* `key` may be NULL. */
 static bool jobs_agree_on(const Merge *merge, const char *key)
 {
-    return !key || !strcmp(job_text(merge->sides[0].job, key), job_text(merge->sides[1].job, key));
+    if (!key)
+        return true;
+    const char *mine = job_text(merge->sides[0].job, key);
+    const char *theirs = job_text(merge->sides[1].job, key);
+    return mine && theirs ? !strcmp(mine, theirs) : mine == theirs;
+}
+
+static bool have_same_rules(const Merge *merge)
+{
+    const Kind *kind = job_kind(merge->sides[0].job);
+    bool same = kind == job_kind(merge->sides[1].job);
+    for (size_t i = 0; same && i < kind->key_count; i++)
+        same = !kind->keys[i].states_rule || jobs_agree_on(merge, kind->keys[i].name);
+    return same;
 }
 
 /* Picks the columns that both files have. The coordinates are the first of them. */
@@ -94,10 +108,28 @@ static bool is_cut(const Merge *merge, const Side *side)
     return side->cut && !strcmp(side->reader.row + side->cut->offset, merge->table->cut_word);
 }
 
+static int64_t length_of(const Merge *merge, const Side *side)
+{
+    return row_integer(side->reader.row, column_named(side->table, merge->table->value_column));
+}
+
+/* A row that a limit cut short tells how things stood at its length. So it must equal one that was
+ * cut at the same length, and cannot be longer than one that ended. */
+static bool are_comparable(const Merge *merge)
+{
+    const Side *a = &merge->sides[0], *b = &merge->sides[1];
+    if (merge->same_job || (!is_cut(merge, a) && !is_cut(merge, b)))
+        return true;
+    int64_t excess = length_of(merge, a) - length_of(merge, b);
+    return is_cut(merge, a) == is_cut(merge, b) ? !excess
+           : is_cut(merge, a)                   ? excess > 0
+                                                : excess < 0;
+}
+
 static bool compare_values(Merge *merge, Error *error)
 {
     const Side *a = &merge->sides[0], *b = &merge->sides[1];
-    if (is_cut(merge, a) || is_cut(merge, b))
+    if (!are_comparable(merge))
         return true;
     for (size_t i = merge->identifying; i < merge->column_count; i++)
         if (compare_cells(merge, i)) {
@@ -243,7 +275,9 @@ static bool merge_tables(Merge *merge, Error *error)
 static bool compare(Merge *merge, Error *error)
 {
     const Side *sides = merge->sides;
-    bool good = job_kind(sides[0].job) != job_kind(sides[1].job) || merge_tables(merge, error);
+    Error difference;
+    merge->same_job = job_same(sides[0].job, sides[1].job, &difference);
+    bool good = !have_same_rules(merge) || merge_tables(merge, error);
     if (good && merge->shared) {
         printf("%s agrees with %s on all that they share: %" PRIu64 " rows\n",
                sides[0].stored->path, sides[1].stored->path, merge->shared);
@@ -252,8 +286,7 @@ static bool compare(Merge *merge, Error *error)
     if (good)
         error_format(error, STATUS_USAGE, "%s shares no row with %s", sides[0].stored->path,
                      sides[1].stored->path);
-    Error difference;
-    if (error->status != STATUS_FAILED && !job_same(sides[0].job, sides[1].job, &difference))
+    if (error->status != STATUS_FAILED && !merge->same_job)
         error_format(error, error->status, "%s (their jobs differ: %s)", error->message,
                      difference.message);
     return false;

@@ -1,38 +1,8 @@
 #include "cli/output/bfile.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool refuse(const Bfile *bfile, Error *error)
-{
-    return error_prefix(error, "%s:%" PRId64, bfile->path, bfile->line_number);
-}
-
-/* Reads up to LF, CR or CRLF, and leaves out any comment. */
-static bool read_line(Bfile *bfile, Error *error)
-{
-    size_t length = 0;
-    bool comment = false;
-    int c;
-    bfile->line_number++;
-    while ((c = getc_unlocked(bfile->file)) != EOF && c != '\n' && c != '\r') {
-        comment |= c == '#';
-        if (!c)
-            return error_set(error, STATUS_USAGE, "this is not plain text; save it as UTF-8");
-        if (!comment && length == BFILE_MAX_LINE)
-            return error_set(error, STATUS_USAGE, "the line is longer than the limit of %d bytes",
-                             BFILE_MAX_LINE);
-        if (!comment)
-            bfile->line[length++] = (char)c;
-    }
-    bfile->line[length] = '\0';
-    if (c == '\r' && (c = getc_unlocked(bfile->file)) != '\n')
-        ungetc(c, bfile->file);
-    return !ferror(bfile->file) ||
-           error_set(error, STATUS_USAGE, "cannot read it: %s", strerror(errno));
-}
 
 /* Moves past `prefix` if the text begins with it. */
 static bool skip(char **at, const char *prefix)
@@ -105,13 +75,14 @@ static bool read_term(Bfile *bfile, char *text, Error *error)
 
 bool bfile_next(Bfile *bfile, Error *error)
 {
-    while (!feof(bfile->file)) {
-        if (!read_line(bfile, error))
-            return refuse(bfile, error);
-        char *text = bfile->line;
+    TextFile *file = &bfile->file;
+    while (!feof(file->stream)) {
+        if (!text_file_read_line(file, '#', error))
+            return false;
+        char *text = file->line;
         skip_spaces(&text);
         if (*text)
-            return read_term(bfile, text, error) || refuse(bfile, error);
+            return read_term(bfile, text, error) || text_file_blame(file, error);
     }
     bfile->ended = true;
     return true;

@@ -3,23 +3,16 @@
 #ifndef GAMECENSUS_CLI_OUTPUT_BFILE_H
 #define GAMECENSUS_CLI_OUTPUT_BFILE_H
 
-#include <stdint.h>
-#include <stdio.h>
+#include "cli/output/text_file.h"
 
-#include "base/error.h"
-
-enum { BFILE_MAX_LINE = 1 << 16 };
-
-/* Set `file` and `path`, which are borrowed, and zero the rest. */
+/* Open `file`, and zero the rest. */
 typedef struct {
-    FILE *file;
-    const char *path;
+    TextFile file;
     bool ended;
     int64_t count; /* of the terms read */
     /* The latest term. Its value has no plus sign or leading zero. */
-    int64_t index, line_number;
+    int64_t index;
     const char *value;
-    char line[BFILE_MAX_LINE + 1];
 } Bfile;
 
 /* Reads the next term, or sets `ended`. */

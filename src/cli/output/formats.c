@@ -4,11 +4,31 @@
 
 #include "base/alloc.h"
 #include "cli/command.h"
-#include "cli/output/printer.h"
+#include "cli/output/escape.h"
+#include "cli/output/sheet.h"
 
-static const char *cell_text(const Scan *scan, Field field, char digits[INTEGER_TEXT_SIZE])
+/* 2^53 - 1: a reader of JSON that holds numbers as doubles is sure of none above it. */
+static const char LARGEST_SAFE[] = "9007199254740991";
+
+typedef struct {
+    Sheet sheet;
+    size_t *widths; /* of an aligned table's columns */
+    bool started, warned;
+} Page;
+
+typedef struct {
+    void (*head)(Page *page), (*line)(Page *page);
+    const char *foot;
+} Style;
+
+static const char *cell(const Page *page, size_t i)
 {
-    return row_text(scan_row(scan, field), field.column, digits);
+    return page->sheet.cells[i] ? page->sheet.cells[i] : "";
+}
+
+static bool is_text(const Page *page, size_t i)
+{
+    return page->sheet.types[i] == COLUMN_TEXT;
 }
 
 /* In characters of UTF-8. */
@@ -20,157 +40,221 @@ static size_t text_width(const char *text)
     return width;
 }
 
-static bool measure(const RowSource *source, const View *view, size_t *widths, Error *error)
+/* Makes room in a column for a text, and returns how much of the column that leaves empty. */
+static size_t widen(Page *page, size_t i, const char *text)
 {
-    for (size_t i = 0; i < view->field_count; i++)
-        widths[i] = strlen(view->fields[i].column->name);
-    Scan scan;
-    bool good = scan_open(&scan, source, view, error);
-    for (; good && scan.rows.row; good = scan_next(&scan, error))
-        for (size_t i = 0; i < view->field_count; i++) {
-            char digits[INTEGER_TEXT_SIZE];
-            size_t width = text_width(cell_text(&scan, view->fields[i], digits));
-            widths[i] = width > widths[i] ? width : widths[i];
-        }
-    scan_close(&scan);
+    size_t width = text_width(text);
+    page->widths[i] = width > page->widths[i] ? width : page->widths[i];
+    return page->widths[i] - width;
+}
+
+static bool measure(Page *page, Error *error)
+{
+    Sheet *sheet = &page->sheet;
+    bool good = sheet_start(sheet, error);
+    for (uint64_t left = view_lookahead(sheet->scan->view); good && !sheet->ended && left--;
+         good = sheet_next(sheet, error))
+        for (size_t i = 0; i < sheet->width; i++)
+            widen(page, i, cell(page, i));
     return good;
 }
 
-static void print_spaces(size_t count)
-{
-    while (count--)
-        putchar_unlocked(' ');
-}
-
 /* Numbers stand to the right and text to the left, with no space at the end of a line. */
-static void print_aligned(const char *text, const Column *column, size_t width, bool last)
+static void print_aligned(Page *page, const char *const *texts)
 {
-    size_t padding = width - text_width(text);
-    bool left = column->type == COLUMN_TEXT;
-    print_spaces(left ? 0 : padding);
-    print_text(text);
-    print_spaces(last ? 0 : left ? padding + 2 : 2);
-}
-
-/* A spreadsheet would run text such as =1+1 as a formula, quoted or not, so that gets a leading
- * apostrophe. A negative number is no formula. */
-static void print_csv_text(const char *text)
-{
-    bool number = *text == '-' && !text[1 + strspn(text + 1, "0123456789.")];
-    bool formula = *text && strchr("=+-@\t\r", *text) && !number;
-    const char *quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
-    print_text(quote);
-    print_text(formula ? "'" : "");
-    for (; *text; text++) {
-        if (*text == '"')
-            putchar_unlocked('"');
-        putchar_unlocked(*text);
-    }
-    print_text(quote);
-}
-
-static void print_json_text(const char *text)
-{
-    putchar_unlocked('"');
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\')
-            putchar_unlocked('\\');
-        if ((unsigned char)*text < ' ')
-            printf("\\u%04x", (unsigned)*text);
-        else
-            putchar_unlocked(*text);
-    }
-    putchar_unlocked('"');
-}
-
-static void print_json_row(const Scan *scan, bool first)
-{
-    print_text(first ? "\n{" : ",\n{");
-    for (size_t i = 0; i < scan->view->field_count; i++) {
-        Field field = scan->view->fields[i];
-        char digits[INTEGER_TEXT_SIZE];
-        print_text(i ? ", \"" : "\"");
-        print_text(field.column->name);
-        print_text("\": ");
-        if (field.column->type == COLUMN_INTEGER)
-            print_text(cell_text(scan, field, digits));
-        else
-            print_json_text(scan_text(scan, field));
-    }
-    putchar_unlocked('}');
-}
-
-/* One line of a table or of CSV: the current row, or with no scan the header. */
-static void print_line(const View *view, const Scan *scan, const size_t *widths)
-{
-    for (size_t i = 0; i < view->field_count; i++) {
-        Field field = view->fields[i];
-        char digits[INTEGER_TEXT_SIZE];
-        const char *text = scan ? cell_text(scan, field, digits) : field.column->name;
-        if (view->format == FORMAT_TABLE) {
-            print_aligned(text, field.column, widths[i], i + 1 == view->field_count);
-            continue;
-        }
-        if (i)
-            putchar_unlocked(',');
-        if (field.column->type == COLUMN_TEXT)
-            print_csv_text(text);
-        else
-            print_text(text);
+    size_t owed = 0;
+    for (size_t i = 0; i < page->sheet.width; i++, owed += 2) {
+        const char *text = texts[i] ? texts[i] : "";
+        size_t padding = widen(page, i, text);
+        for (owed += is_text(page, i) ? 0 : padding; *text && owed; owed--)
+            putchar_unlocked(' ');
+        print_text(text);
+        owed += is_text(page, i) ? padding : 0;
     }
     putchar_unlocked('\n');
 }
 
-static void print_downwards(const Scan *scan)
+static void table_head(Page *page)
 {
-    const View *view = scan->view;
-    int width = 0;
-    for (size_t i = 0; i < view->field_count; i++) {
-        int length = (int)strlen(view->fields[i].column->name);
-        width = length > width ? length : width;
+    print_aligned(page, page->sheet.headings);
+}
+
+static void table_line(Page *page)
+{
+    print_aligned(page, page->sheet.cells);
+}
+
+static void downward_head(Page *page)
+{
+    for (size_t i = 0; i < page->sheet.width; i++)
+        widen(page, 0, page->sheet.headings[i]);
+}
+
+static void downward_line(Page *page)
+{
+    for (size_t i = 0; i < page->sheet.width; i++)
+        printf("%-*s%s\n", *cell(page, i) ? (int)page->widths[0] + 2 : 0, page->sheet.headings[i],
+               cell(page, i));
+}
+
+/* How the cells of a line are set apart and written. */
+typedef struct {
+    const char *before, *between, *after;
+    void (*print_words)(const char *), (*print_number)(const char *);
+} Marks;
+
+static inline void print_headings(const Page *page, const Marks *marks)
+{
+    for (size_t i = 0; i < page->sheet.width; i++) {
+        const char *heading = page->sheet.headings[i];
+        bool number =
+            !heading[(*heading == '-') + strspn(heading + (*heading == '-'), "0123456789")];
+        print_text(i ? marks->between : marks->before);
+        (number ? marks->print_number : marks->print_words)(heading);
     }
-    for (size_t i = 0; i < view->field_count; i++) {
-        char digits[INTEGER_TEXT_SIZE];
-        const char *text = cell_text(scan, view->fields[i], digits);
-        printf("%-*s%s%s\n", *text ? width : 0, view->fields[i].column->name, *text ? "  " : "",
-               text);
+    print_text(marks->after);
+}
+
+static inline void print_cells(const Page *page, const Marks *marks)
+{
+    for (size_t i = 0; i < page->sheet.width; i++) {
+        print_text(i ? marks->between : marks->before);
+        (is_text(page, i) ? marks->print_words : marks->print_number)(cell(page, i));
+    }
+    print_text(marks->after);
+}
+
+static const Marks CSV = {"", ",", "\n", print_csv_text, print_text};
+
+static void csv_head(Page *page)
+{
+    print_headings(page, &CSV);
+}
+
+static void csv_line(Page *page)
+{
+    print_cells(page, &CSV);
+}
+
+/* In text, TeX would set a minus as a hyphen. */
+static void print_latex_number(const char *digits)
+{
+    print_text(*digits == '-' ? "$" : "");
+    print_text(digits);
+    print_text(*digits == '-' ? "$" : "");
+}
+
+static const Marks LATEX = {"", " & ", " \\\\\n", print_latex_text, print_latex_number};
+
+static void latex_head(Page *page)
+{
+    print_text("\\begin{tabular}{");
+    for (size_t i = 0; i < page->sheet.width; i++)
+        putchar_unlocked(is_text(page, i) ? 'l' : 'r');
+    print_text("}\n\\toprule\n");
+    print_headings(page, &LATEX);
+    print_text("\\midrule\n");
+}
+
+static void latex_line(Page *page)
+{
+    print_cells(page, &LATEX);
+}
+
+static const Marks MARKDOWN = {"| ", " | ", " |\n", print_markdown_text, print_text};
+
+static void markdown_head(Page *page)
+{
+    print_headings(page, &MARKDOWN);
+    for (size_t i = 0; i < page->sheet.width; i++)
+        print_text(is_text(page, i) ? "| :--- " : "| ---: ");
+    print_text("|\n");
+}
+
+static void markdown_line(Page *page)
+{
+    print_cells(page, &MARKDOWN);
+}
+
+static void json_head(Page *page)
+{
+    (void)page;
+    putchar_unlocked('[');
+}
+
+static void print_json_number(Page *page, size_t i)
+{
+    const char *number = cell(page, i), *digits = number + (*number == '-');
+    size_t length = strlen(digits), safe = sizeof LARGEST_SAFE - 1;
+    print_text(number);
+    if (!page->warned && (length > safe || (length == safe && strcmp(digits, LARGEST_SAFE) > 0))) {
+        cli_note(
+            "warning: %s is %s, and readers such as jq and JavaScript round a number from 2^53 "
+            "on; --format json-strings gives every number as a string",
+            page->sheet.headings[i], number);
+        page->warned = true;
     }
 }
 
-static bool print_rows(Scan *scan, const size_t *widths, Error *error)
+static void json_line(Page *page)
 {
-    const View *view = scan->view;
-    bool json = view->format == FORMAT_JSON;
-    if (json)
-        putchar_unlocked('[');
-    else
-        print_line(view, NULL, widths);
-    for (bool first = true; scan->rows.row && printer_is_open(); first = false) {
-        if (json)
-            print_json_row(scan, first);
+    const Sheet *sheet = &page->sheet;
+    print_text(page->started ? ",\n{" : "\n{");
+    for (size_t i = 0; i < sheet->width; i++) {
+        print_text(i ? ", " : "");
+        print_json_text(sheet->headings[i]);
+        print_text(": ");
+        if (!sheet->cells[i])
+            print_text("null");
+        else if (sheet->types[i] == COLUMN_INTEGER && sheet->scan->view->format == FORMAT_JSON)
+            print_json_number(page, i);
         else
-            print_line(view, scan, widths);
-        if (!scan_next(scan, error))
+            print_json_text(sheet->cells[i]);
+    }
+    putchar_unlocked('}');
+}
+
+static const Style styles[] = {
+    [FORMAT_TABLE] = {table_head, table_line, ""},
+    [FORMAT_CSV] = {csv_head, csv_line, ""},
+    [FORMAT_JSON] = {json_head, json_line, "\n]\n"},
+    [FORMAT_JSON_STRINGS] = {json_head, json_line, "\n]\n"},
+    [FORMAT_LATEX] = {latex_head, latex_line, "\\bottomrule\n\\end{tabular}\n"},
+    [FORMAT_MARKDOWN] = {markdown_head, markdown_line, ""},
+};
+
+/* For the only row that a command has: one column a line. */
+static const Style downwards = {downward_head, downward_line, ""};
+
+static bool print_page(Page *page, Error *error)
+{
+    Sheet *sheet = &page->sheet;
+    const View *view = sheet->scan->view;
+    const RowSource *source = sheet->scan->source;
+    bool aligned = view->format == FORMAT_TABLE;
+    bool lone = aligned && !source->stored && source->count == 1 && !view->matrix;
+    if ((aligned && !lone && !measure(page, error)) || !sheet_start(sheet, error))
+        return false;
+    if (sheet->ended && view_has_where(view))
+        cli_note("no row of the table %s meets 'where'", view->table->name);
+    const Style *style = lone && !sheet->ended ? &downwards : &styles[view->format];
+    style->head(page);
+    for (; !sheet->ended && printer_is_open(); page->started = true) {
+        style->line(page);
+        if (!sheet_next(sheet, error))
             return false;
     }
-    print_text(json ? "\n]\n" : "");
-    return true;
+    print_text(style->foot);
+    return printer_end(error);
 }
 
-bool format_rows(const RowSource *source, const View *view, Error *error)
+bool format_rows(Scan *scan, Error *error)
 {
-    size_t *widths = alloc_zeroed(view->field_count, sizeof *widths);
-    Scan scan = {0};
-    bool good = (view->format != FORMAT_TABLE || measure(source, view, widths, error)) &&
-                scan_open(&scan, source, view, error);
-    if (good && !scan.rows.row && view->condition_count)
-        cli_note("no row of the table %s meets 'where'", view->table->name);
-    if (good && scan.rows.row && view->format == FORMAT_TABLE && source->count == 1)
-        print_downwards(&scan);
-    else if (good)
-        good = print_rows(&scan, widths, error);
-    good = good && printer_end(error);
-    scan_close(&scan);
-    free(widths);
+    Page page = {0};
+    bool good = sheet_open(&page.sheet, scan, error);
+    page.widths = alloc_zeroed(page.sheet.width, sizeof *page.widths);
+    good = good && print_page(&page, error);
+    free(page.widths);
+    sheet_close(&page.sheet);
     return good;
 }

@@ -1,10 +1,10 @@
-/* The formats that print whole rows: table, csv and json. */
+/* Rows as an aligned table, CSV, JSON, LaTeX or Markdown. */
 #ifndef GAMECENSUS_CLI_OUTPUT_FORMATS_H
 #define GAMECENSUS_CLI_OUTPUT_FORMATS_H
 
 #include "cli/output/scan.h"
 
-/* Prints a view in its format, which is one of the three. */
-bool format_rows(const RowSource *source, const View *view, Error *error);
+/* In the format of the scan's view, which is no sequence. */
+bool format_rows(Scan *scan, Error *error);
 
 #endif

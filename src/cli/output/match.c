@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "cli/output/scan.h"
+#include "cli/output/reader.h"
 #include "job/sweep.h"
 
 typedef struct {

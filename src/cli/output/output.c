@@ -1,27 +1,33 @@
 #include "cli/output/output.h"
 
+#include "base/alloc.h"
 #include "cli/load.h"
 #include "cli/output/against.h"
 #include "cli/output/formats.h"
 #include "cli/output/printer.h"
 #include "cli/output/sequence.h"
 #include "job/stored.h"
+#include "job/sweep.h"
 
 static bool print_view(const RowSource *source, const View *view, Error *error)
 {
     printer_begin();
-    if (view->format == FORMAT_BFILE || view->format == FORMAT_DATA)
-        return sequence_print(source, view, error);
-    return format_rows(source, view, error);
+    Scan scan = scan_of(source, view);
+    bool done = view_is_sequence(view) ? sequence_print(&scan, error) : format_rows(&scan, error);
+    scan_close(&scan);
+    return done;
 }
 
-/* Goes by the file's own description of its tables. Call view_free after a failure too. */
-static bool view_stored(const Job *job, const StoredJob *stored, bool as_sequence, View *view,
+/* Goes by the file's own description of its tables. `format`, unless NULL, replaces the job's.
+ * Call view_free after a failure too. */
+static bool view_stored(const Job *job, const StoredJob *stored, const char *format, View *view,
                         Error *error)
 {
     *view = (View){0};
     Job *copy = job_copy(job);
-    bool made = (!as_sequence || job_set(copy, "format", "bfile", NULL, error)) &&
+    if (format)
+        job_clear(copy, "matrix");
+    bool made = (!format || job_set(copy, "format", format, NULL, error)) &&
                 view_make(copy, stored->header.tables, stored->header.table_count, view, error);
     job_free(copy);
     return made;
@@ -30,7 +36,7 @@ static bool view_stored(const Job *job, const StoredJob *stored, bool as_sequenc
 bool output_result(const Job *job, const StoredJob *stored, Error *error)
 {
     View view;
-    bool done = view_stored(job, stored, false, &view, error) &&
+    bool done = view_stored(job, stored, NULL, &view, error) &&
                 print_view(&(RowSource){.stored = stored, .job = job}, &view, error);
     view_free(&view);
     return done;
@@ -40,9 +46,12 @@ bool output_against(const Job *job, const StoredJob *stored, const char *other, 
 {
     if (load_is_result(other))
         return against_result(job, stored, other, error);
+    RowSource source = {.stored = stored, .job = job};
+    bool divide = !job_text(job, "index") && !job_leaves_table(job, "divide");
     View view;
-    bool agrees = view_stored(job, stored, true, &view, error) &&
-                  against_bfile(&(RowSource){.stored = stored, .job = job}, &view, other, error);
+    bool agrees = view_stored(job, stored, divide ? "table" : "bfile", &view, error) &&
+                  (divide ? against_divide(&source, &view, other, error)
+                          : against_bfile(&source, &view, other, error));
     view_free(&view);
     return agrees;
 }
@@ -57,12 +66,13 @@ static bool print_plain(const Arguments *arguments, const RowSource *source, con
     for (size_t i = 0; good && i < arguments->keys.count; i++) {
         const Pair *flag = &arguments->keys.items[i];
         const Key *key = kind_find_key(&kind, flag->name, error);
-        good = !key || key->role != ROLE_OUTPUT || job_set(job, key->name, flag->text, NULL, error);
+        if (key && (key->role == ROLE_OUTPUT || !strcmp(key->name, "memory")))
+            good = job_set(job, key->name, flag->text, NULL, error);
     }
     View view = {0};
     if (good && job_prints_sequence(job))
-        good =
-            error_set(error, STATUS_USAGE, "--format: this is no sequence; use table, csv or json");
+        good = error_set(error, STATUS_USAGE,
+                         "--format: this is no sequence; use table, csv or another format");
     good = good && view_make(job, tables, table_count, &view, error) &&
            print_view(source, &view, error);
     view_free(&view);
@@ -73,7 +83,18 @@ static bool print_plain(const Arguments *arguments, const RowSource *source, con
 bool output_rows(const Arguments *arguments, const Table *table, const void *rows, size_t count,
                  Error *error)
 {
-    return print_plain(arguments, &(RowSource){.rows = rows, .count = count}, table, 1, error);
+    RowSource source = {.table = table, .rows = rows, .count = count};
+    return print_plain(arguments, &source, table, 1, error);
+}
+
+bool output_beside(const Arguments *arguments, const StoredJob *stored, const Table *table,
+                   const void *rows, size_t count, Error *error)
+{
+    const Table *summary =
+        table_named(stored->header.tables, stored->header.table_count, SWEEP_SUMMARY);
+    const Table tables[] = {*table, *summary};
+    RowSource source = {.stored = stored, .table = tables, .rows = rows, .count = count};
+    return print_plain(arguments, &source, tables, LENGTH_OF(tables), error);
 }
 
 bool output_plain(const Arguments *arguments, const StoredJob *stored, Error *error)

@@ -8,6 +8,7 @@
 void printer_begin(void)
 {
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool printer_end(Error *error)

@@ -6,9 +6,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "base/error.h"
+#include "base/expression/expression.h"
 
-enum { INTEGER_TEXT_SIZE = 21 };
+enum { INTEGER_TEXT_SIZE = WIDE_INTEGER_TEXT_SIZE };
 
 /* Writes the digits at the end of `text`, and returns where they begin. */
 static inline const char *integer_text(int64_t value, char text[INTEGER_TEXT_SIZE])
@@ -36,7 +36,7 @@ static inline bool printer_is_open(void)
     return !ferror_unlocked(stdout);
 }
 
-/* From here on, a closed pipe is an error of the stream and does not kill the process. */
+/* From here on, a closed pipe or `ulimit -f` fails a write, and does not kill the process. */
 void printer_begin(void);
 /* Flushes. A closed pipe is no failure. */
 bool printer_end(Error *error);

@@ -9,10 +9,10 @@
 #include "cli/output/printer.h"
 
 /* The terms of an array that are gathered in one pass over it: 32 MB. */
-enum { BAND_TERMS = 1 << 22 };
+enum { BAND_TERMS = 1 << 21 };
 
 typedef struct {
-    const RowSource *source;
+    Scan *scan;
     const View *view;
     TermVisitor *visit;
     void *context;
@@ -31,7 +31,7 @@ static bool step(Walk *walk, int64_t unshifted, bool *wanted, Error *error)
         return error_set(error, STATUS_USAGE,
                          "the indices of a sequence must be consecutive, but %" PRId64
                          " follows %" PRId64 " in the table %s; pick one sequence with --where, or "
-                         "give another --index",
+                         "give another --index, such as row",
                          (int64_t)index, walk->index, view->table->name);
     if (*wanted) {
         walk->started = true;
@@ -59,44 +59,44 @@ static bool give_long(Walk *walk, const char *digits, Error *error)
     return given;
 }
 
-static bool give_integer(Walk *walk, int64_t value, Error *error)
+static bool give_integer(Walk *walk, Integer value, Error *error)
 {
     char digits[INTEGER_TEXT_SIZE];
     int64_t sum;
     if (__builtin_add_overflow(value, walk->view->add, &sum))
-        return give_long(walk, integer_text(value, digits), error);
+        return give_long(walk, integer_format(value, digits), error);
     return give(walk, integer_text(sum, digits), error);
 }
 
-static bool give_row(Walk *walk, const Scan *scan, Error *error)
+static bool give_row(Walk *walk, Error *error)
 {
+    const Row *row = &walk->scan->row;
     const View *view = walk->view;
     bool wanted;
-    if (!step(walk, scan_integer(scan, view->index), &wanted, error))
+    if (!step(walk, (int64_t)field_integer(row, view->index), &wanted, error))
         return false;
     if (!wanted)
         return true;
-    bool cut = view->cut.column && !strcmp(scan_text(scan, view->cut), view->cut_word);
-    if (view->cut.joined) {
-        walk->open = cut && !view->index.joined;
+    bool cut = view->cut.name && !strcmp(field_bytes(row, view->cut), view->cut_word);
+    if (view->cut.place == IN_SUMMARY) {
+        walk->open = cut && view->index.place != IN_SUMMARY;
     } else if (cut) {
         if (ranges_contain(&view->infinite, walk->index))
             return give(walk, "-1", error);
         walk->cut = walk->enough = true;
         return true;
     }
-    if (view->fields->column->type == COLUMN_INTEGER)
-        return give_integer(walk, scan_integer(scan, *view->fields), error);
-    return give_long(walk, scan_text(scan, *view->fields), error);
+    if (field_is_text(*view->fields))
+        return give_long(walk, field_bytes(row, *view->fields), error);
+    return give_integer(walk, field_integer(row, *view->fields), error);
 }
 
 static bool walk_rows(Walk *walk, Error *error)
 {
-    Scan scan;
-    bool good = scan_open(&scan, walk->source, walk->view, error);
-    while (good && scan.rows.row && !walk->enough)
-        good = give_row(walk, &scan, error) && scan_next(&scan, error);
-    scan_close(&scan);
+    Scan *scan = walk->scan;
+    bool good = scan_start(scan, error);
+    while (good && !scan->ended && !walk->enough)
+        good = give_row(walk, error) && (walk->enough || scan_next(scan, error));
     return good;
 }
 
@@ -106,58 +106,57 @@ static int64_t cell_number(int64_t x, int64_t y)
     return (x + y) * (x + y + 1) / 2 + x;
 }
 
-/* The side of the one square array that the rows list, by x and then y. */
-static bool measure_array(const Walk *walk, const Column *x, const Column *y, int64_t *side,
-                          Error *error)
+static int64_t axis(const Walk *walk, int which)
 {
-    Scan scan;
-    int64_t count = 0;
-    bool square = true, good = scan_open(&scan, walk->source, walk->view, error);
-    for (*side = 0; good && square && scan.rows.row; good = scan_next(&scan, error), count++) {
-        int64_t across = row_integer(scan.rows.row, x), up = row_integer(scan.rows.row, y);
-        *side += across == 0 && up == count;
-        square = *side && across == count / *side && up == count % *side;
+    return (int64_t)field_integer(&walk->scan->row, walk->view->axes[which]);
+}
+
+/* The shorter side of the one whole array that the rows list, by x and then y. */
+static bool measure_array(const Walk *walk, int64_t *side, Error *error)
+{
+    Scan *scan = walk->scan;
+    int64_t count = 0, width = 0;
+    bool whole = true, good = scan_start(scan, error);
+    for (; good && whole && !scan->ended; good = scan_next(scan, error), count++) {
+        width += axis(walk, 0) == 0 && axis(walk, 1) == count;
+        whole = width && axis(walk, 0) == count / width && axis(walk, 1) == count % width;
     }
-    scan_close(&scan);
-    if (good && !(square && count == *side * *side))
+    if (good && (!whole || (width && count % width)))
         return error_set(error, STATUS_USAGE,
                          "the table %s does not hold one whole array; pick one with --where",
                          walk->view->table->name);
+    *side = width && count / width < width ? count / width : width;
     return good;
 }
 
 /* Fills `band` with the cells numbered from `first` up to `end`. */
-static bool gather_band(const Walk *walk, const Column *x, const Column *y, int64_t first,
-                        int64_t end, int64_t *band, Error *error)
+static bool gather_band(const Walk *walk, int64_t first, int64_t end, Integer *band, Error *error)
 {
-    Scan scan;
-    bool good = scan_open(&scan, walk->source, walk->view, error);
-    for (; good && scan.rows.row; good = scan_next(&scan, error)) {
-        int64_t across = row_integer(scan.rows.row, x);
-        if (cell_number(across, 0) >= end)
+    Scan *scan = walk->scan;
+    bool good = scan_start(scan, error);
+    for (; good && !scan->ended; good = scan_next(scan, error)) {
+        if (cell_number(axis(walk, 0), 0) >= end)
             break;
-        int64_t number = cell_number(across, row_integer(scan.rows.row, y));
+        int64_t number = cell_number(axis(walk, 0), axis(walk, 1));
         if (first <= number && number < end)
-            band[number - first] = scan_integer(&scan, *walk->view->fields);
+            band[number - first] = field_integer(&scan->row, *walk->view->fields);
     }
-    scan_close(&scan);
     return good;
 }
 
 /* The rows come by x and the terms by x + y, so a large array is read once for each band. */
 static bool walk_antidiagonals(Walk *walk, Error *error)
 {
-    const Column *x = walk->view->axes[0], *y = walk->view->axes[1];
     int64_t side;
-    if (!measure_array(walk, x, y, &side, error))
+    if (!measure_array(walk, &side, error))
         return false;
     __int128 asked = (__int128)walk->view->last - walk->view->shift + 1;
     int64_t total = asked < cell_number(0, side) ? (int64_t)asked : cell_number(0, side);
-    int64_t *band = alloc_zeroed(BAND_TERMS, sizeof *band);
+    Integer *band = alloc_zeroed(BAND_TERMS, sizeof *band);
     bool good = true, wanted;
     for (int64_t number = 0; good && number < total && !walk->enough; number++) {
         int64_t end = number + BAND_TERMS < total ? number + BAND_TERMS : total;
-        good = (number % BAND_TERMS || gather_band(walk, x, y, number, end, band, error)) &&
+        good = (number % BAND_TERMS || gather_band(walk, number, end, band, error)) &&
                step(walk, number, &wanted, error) &&
                (!wanted || give_integer(walk, band[number % BAND_TERMS], error));
     }
@@ -172,13 +171,13 @@ static void explain_end(const Walk *walk, Notice *notice)
         message = alloc_printf("warning: the sequence ends before index %" PRId64
                                ", whose row has %s '%s'; raise the limit, or list the index under "
                                "assume-infinite",
-                               walk->index, walk->view->cut.column->name, walk->view->cut_word);
+                               walk->index, walk->view->cut.name, walk->view->cut_word);
     else if (!walk->started)
         message = alloc_printf("warning: the sequence has no terms");
     else if (!walk->enough && walk->open && walk->index < walk->view->last)
         message = alloc_printf("warning: the sequence may go on after index %" PRId64
                                ", since the summary has %s '%s'; raise the limit, or give --to",
-                               walk->index, walk->view->cut.column->name, walk->view->cut_word);
+                               walk->index, walk->view->cut.name, walk->view->cut_word);
     else if (!walk->enough && walk->view->last != INT64_MAX && walk->index < walk->view->last)
         message = alloc_printf("the sequence ends at index %" PRId64 ", short of %" PRId64,
                                walk->index, walk->view->last);
@@ -187,12 +186,25 @@ static void explain_end(const Walk *walk, Notice *notice)
     free(message);
 }
 
-bool sequence_visit(const RowSource *source, const View *view, TermVisitor *visit, void *context,
-                    Notice *notice, Error *error)
+static void explain_untested(const Walk *walk, Notice *notice)
 {
-    Walk walk = {source, view, visit, .context = context};
+    uint64_t count = walk->scan->filter.cut_rows_dropped;
+    char *message =
+        alloc_printf("warning: 'where' left out %" PRIu64 " row%s with %s '%s', whose "
+                     "values are not final; raise the limit",
+                     count, count == 1 ? "" : "s", walk->view->cut.name, walk->view->cut_word);
+    notice(message);
+    free(message);
+}
+
+bool sequence_visit(Scan *scan, TermVisitor *visit, void *context, Notice *notice, Error *error)
+{
+    const View *view = scan->view;
+    Walk walk = {scan, view, visit, .context = context};
     if (!(view->antidiagonals ? walk_antidiagonals(&walk, error) : walk_rows(&walk, error)))
         return false;
+    if (notice && scan->filter.cut_rows_dropped)
+        explain_untested(&walk, notice);
     if (notice)
         explain_end(&walk, notice);
     return true;
@@ -205,7 +217,9 @@ typedef struct {
 
 static bool pass_over(void *context, Term term, bool *enough, Error *error)
 {
-    (void)context, (void)term, (void)enough, (void)error;
+    (void)term, (void)error;
+    uint64_t *left = context;
+    *enough = !--*left;
     return true;
 }
 
@@ -227,12 +241,14 @@ static bool print_term(void *context, Term term, bool *enough, Error *error)
     return !*enough || printer_end(error);
 }
 
-bool sequence_print(const RowSource *source, const View *view, Error *error)
+bool sequence_print(Scan *scan, Error *error)
 {
+    const View *view = scan->view;
     Printed printed = {view->format, 0};
-    if (!view->antidiagonals && !sequence_visit(source, view, pass_over, NULL, NULL, error))
+    uint64_t left = view_lookahead(view);
+    if (!view->antidiagonals && !sequence_visit(scan, pass_over, &left, NULL, error))
         return false;
-    if (!sequence_visit(source, view, print_term, &printed, cli_notice, error))
+    if (!sequence_visit(scan, print_term, &printed, cli_notice, error))
         return false;
     print_text(printed.count && view->format == FORMAT_DATA ? "\n" : "");
     return printer_end(error);

@@ -14,10 +14,10 @@ typedef bool TermVisitor(void *context, Term term, bool *enough, Error *error);
 
 /* Visits the terms in order. Indices that are not consecutive are STATUS_USAGE. `notice`, unless
  * NULL, hears why the sequence ends sooner than was asked. */
-bool sequence_visit(const RowSource *source, const View *view, TermVisitor *visit, void *context,
-                    Notice *notice, Error *error);
+bool sequence_visit(Scan *scan, TermVisitor *visit, void *context, Notice *notice, Error *error);
 
-/* Prints a b-file or the OEIS's comma list; or nothing, if any index is out of turn. */
-bool sequence_print(const RowSource *source, const View *view, Error *error);
+/* Prints a b-file or the OEIS's comma list; or nothing, if an index within the view's
+ * lookahead is out of turn. */
+bool sequence_print(Scan *scan, Error *error);
 
 #endif

@@ -9,23 +9,7 @@
 #include "job/stored.h"
 #include "job/sweep.h"
 
-/* Finds a column of the table, or else of the summary. */
-static bool find_field(const View *view, const char *name, Field *field, Error *error)
-{
-    Guess guess = {.typed = name};
-    for (int joined = 0; joined <= (view->summary != NULL); joined++) {
-        const Table *table = joined ? view->summary : view->table;
-        for (const Column *column = table->columns; column < table->columns + table->column_count;
-             column++)
-            if (!(joined && column_named(view->table, column->name)) &&
-                guess_offer(&guess, column->name)) {
-                *field = (Field){column, joined};
-                return true;
-            }
-    }
-    guess_explain(&guess, "column", error);
-    return error_prefix(error, "in the table %s", view->table->name);
-}
+enum { DEFAULT_SORT_MEMORY = 128 << 20 };
 
 static bool choose_table(const Job *job, const Table *tables, size_t table_count, View *view,
                          Error *error)
@@ -44,82 +28,170 @@ static bool choose_table(const Job *job, const Table *tables, size_t table_count
         guess_explain(&guess, "table", error);
         return job_blame(job, "table", error);
     }
-    if (kind->keeps_table && kind_table(kind, view->table->name) &&
+    view->described = kind_table(kind, view->table->name);
+    if (kind->keeps_table && view->described &&
         !kind->keeps_table(job_setup(job), view->table->name, error))
         return false;
     const Table *summary = table_named(tables, table_count, SWEEP_SUMMARY);
     if (summary && summary != view->table && column_named(summary, SWEEP_CONFIG) &&
         column_named(view->table, SWEEP_CONFIG))
         view->summary = summary;
+    view->derived = kind_derived_table(kind, view->table->name);
+    scope_open(&view->scope, view->table, view->summary);
     return true;
 }
 
-static bool read_condition(const View *view, const char *text, Condition *condition, Error *error)
+static bool read_condition(View *view, const char *text, Error *error)
 {
-    const char *value = strchr(text, '=') + 1;
+    const char *value = condition_value(text);
+    if (!value)
+        return formula_parse(&view->scope, text, &view->tests[view->test_count++], error);
+    Condition *condition = &view->conditions[view->condition_count++];
     char *name = word_trim(text, (size_t)(value - 1 - text));
-    bool found = find_field(view, name, &condition->field, error);
+    bool found = scope_column(&view->scope, name, &condition->field, error);
     free(name);
     if (!found)
         return false;
-    if (condition->field.column->type == COLUMN_INTEGER)
-        return parse_integer(value, INT64_MIN, INT64_MAX, &condition->integer, error);
-    if (condition->field.column->type == COLUMN_COUNT && value[strspn(value, "0123456789")])
-        return error_set(error, STATUS_USAGE, "'%.80s' is not a count; write its digits", value);
+    if (condition->field.type == COLUMN_INTEGER)
+        return parse_integer(value, INT64_MIN, INT64_MAX, &condition->integer, error) ||
+               error_prefix(error, "in '%.80s', where an expression would need ==", text);
+    if (condition->field.type == COLUMN_COUNT && value[strspn(value, "0123456789")])
+        return error_set(error, STATUS_USAGE,
+                         "'%.80s' is not a count; write its digits, or == for an expression",
+                         value);
     condition->text = alloc_printf("%s", value);
     return true;
 }
 
 static bool choose_rows(const Job *job, View *view, Error *error)
 {
-    view->condition_count = job_item_count(job, "where");
-    view->conditions = alloc_zeroed(view->condition_count, sizeof *view->conditions);
-    for (size_t i = 0; i < view->condition_count; i++)
-        if (!read_condition(view, job_item(job, "where", i), &view->conditions[i], error))
+    size_t count = job_item_count(job, "where");
+    view->conditions = alloc_zeroed(count, sizeof *view->conditions);
+    view->tests = alloc_zeroed(count, sizeof *view->tests);
+    for (size_t i = 0; i < count; i++)
+        if (!read_condition(view, job_item(job, "where", i), error))
             return job_blame(job, "where", error);
     return true;
+}
+
+static bool is_set(const Job *job, const char *key)
+{
+    return job_text(job, key) && job_boolean(job, key);
+}
+
+static bool counts_rows(const Job *job)
+{
+    return job_text(job, "index") && !strcmp(job_text(job, "index"), ROW_NUMBER.name);
+}
+
+static bool read_items(const Job *job, const char *key, Scope *scope, Field *fields, Error *error)
+{
+    for (size_t i = 0; i < job_item_count(job, key); i++)
+        if (!scope_item(scope, job_item(job, key, i), &fields[i], error))
+            return job_blame(job, key, error);
+    return true;
+}
+
+/* Whether the table is an array: two coordinates, which go to `axes`, say where each row lies. */
+static bool find_axes(const View *view, Field axes[2])
+{
+    const Table *own = view->described;
+    size_t count = 0;
+    for (size_t i = 0; own && i < own->column_count; i++)
+        if (own->columns[i].role == IS_COORDINATE && count++ < 2)
+            axes[count - 1] = field_of(column_named(view->table, own->columns[i].name), IN_TABLE);
+    return count == 2;
+}
+
+static bool find_values(const View *view, Field *values)
+{
+    const Table *own = view->described;
+    Error unused;
+    return own && own->value_column &&
+           scope_column(&view->scope, own->value_column, values, &unused);
 }
 
 static bool choose_columns(const Job *job, View *view, Error *error)
 {
     size_t named = job_item_count(job, "column");
-    view->field_count = named ? named : view->table->column_count;
-    view->fields = alloc_zeroed(view->field_count, sizeof *view->fields);
-    for (size_t i = 0; i < view->field_count; i++) {
-        if (!named)
-            view->fields[i].column = &view->table->columns[i];
-        else if (!find_field(view, job_item(job, "column", i), &view->fields[i], error))
-            return job_blame(job, "column", error);
+    view->fields = alloc_zeroed(named + view->table->column_count + 3, sizeof *view->fields);
+    if (named) {
+        view->field_count = named;
+        return read_items(job, "column", &view->scope, view->fields, error);
     }
+    if (view_is_sequence(view)) {
+        view->field_count = 1;
+        return find_values(view, view->fields) ||
+               error_set(error, STATUS_USAGE,
+                         "a sequence from the table %s needs --column, to name its values",
+                         view->table->name);
+    }
+    if (view->matrix) {
+        if (find_axes(view, view->fields) && find_values(view, &view->fields[2]))
+            view->field_count = 3;
+        return true;
+    }
+    if (counts_rows(job))
+        view->fields[view->field_count++] = ROW_NUMBER;
+    for (size_t i = 0; i < view->table->column_count; i++)
+        view->fields[view->field_count++] = field_of(&view->table->columns[i], IN_TABLE);
     return true;
 }
 
-/* Returns whether the table tells which of its rows a limit cut short. */
-static bool choose_cut(const Kind *kind, const Table *table, View *view)
+static bool refuse(const Job *job, const char *key, const char *reason, Error *error)
 {
-    const Table *own = kind_table(kind, table->name);
-    if (!own || !own->cut_column)
-        return false;
-    view->cut.column = column_named(table, own->cut_column);
-    view->cut_word = own->cut_word;
-    return view->cut.column;
+    error_format(error, STATUS_USAGE, "%s", reason);
+    return job_blame(job, key, error);
 }
 
-static bool choose_values(const Job *job, View *view, Error *error)
+/* A matrix is printed from its cells in order, and an array of one config has them so already. */
+static bool order_matrix(const Job *job, View *view, Error *error)
 {
-    const Kind *kind = job_kind(job);
-    const Table *own = kind_table(kind, view->table->name);
-    if (!choose_cut(kind, view->table, view))
-        view->cut.joined = view->summary && choose_cut(kind, view->summary, view);
-    if (!job_text(job, "column")) {
-        if (!own || !own->value_column)
-            return error_set(error, STATUS_USAGE,
-                             "a sequence from the table %s needs --column, to name its values",
-                             view->table->name);
-        view->field_count = 1;
-        return find_field(view, own->value_column, view->fields, error);
-    }
-    if (view->field_count == 1 && view->fields->column->type != COLUMN_TEXT)
+    if (view_is_sequence(view))
+        return refuse(job, "matrix", "a matrix is no sequence; choose another --format", error);
+    if (view->field_count != 3 || field_same(view->fields[0], ROW_NUMBER) ||
+        field_same(view->fields[1], ROW_NUMBER))
+        return refuse(job, "matrix",
+                      "name the matrix's rows, columns and values, as in --column x,y,value",
+                      error);
+    if (view->sort_key_count)
+        return refuse(job, "sort", "a matrix is in the order of its rows and columns", error);
+    Field axes[2];
+    if (!find_axes(view, axes) || !field_same(axes[0], view->fields[0]) ||
+        !field_same(axes[1], view->fields[1]))
+        for (; view->sort_key_count < 2; view->sort_key_count++)
+            view->sort_keys[view->sort_key_count] = view->fields[view->sort_key_count];
+    return true;
+}
+
+static bool choose_order(const Job *job, View *view, Error *error)
+{
+    view->sort_key_count = job_item_count(job, "sort");
+    view->sort_keys = alloc_zeroed(view->sort_key_count + 2, sizeof *view->sort_keys);
+    if (!read_items(job, "sort", &view->scope, view->sort_keys, error))
+        return false;
+    for (size_t i = 0; i < view->sort_key_count; i++)
+        if (field_same(view->sort_keys[i], ROW_NUMBER))
+            return refuse(job, "sort", "the rows are numbered after they are sorted", error);
+    return !view->matrix || order_matrix(job, view, error);
+}
+
+/* Returns whether the table tells which of its rows a limit cut short. */
+static bool choose_cut(const Kind *kind, const Table *table, FieldPlace place, View *view)
+{
+    const Table *own = table ? kind_table(kind, table->name) : NULL;
+    if (!own || !own->cut_column)
+        return false;
+    view->cut = field_of(column_named(table, own->cut_column), place);
+    view->cut_word = own->cut_word;
+    return view->cut.name;
+}
+
+static bool check_values(const Job *job, View *view, Error *error)
+{
+    if (!choose_cut(job_kind(job), view->table, IN_TABLE, view))
+        choose_cut(job_kind(job), view->summary, IN_SUMMARY, view);
+    if (view->field_count == 1 && view->fields->type != COLUMN_TEXT)
         return true;
     error_format(error, STATUS_USAGE, "a sequence takes one column of numbers, not '%.200s'",
                  job_text(job, "column"));
@@ -129,13 +201,10 @@ static bool choose_values(const Job *job, View *view, Error *error)
 static bool choose_antidiagonals(const Job *job, View *view, Error *error)
 {
     view->antidiagonals = true;
-    const Table *own = kind_table(job_kind(job), view->table->name);
-    size_t axes = 0;
-    for (size_t i = 0; own && i < own->column_count; i++)
-        if (own->columns[i].role == IS_COORDINATE && axes++ < LENGTH_OF(view->axes))
-            view->axes[axes - 1] = column_named(view->table, own->columns[i].name);
-    if (axes == LENGTH_OF(view->axes) && !column_named(view->table, "n") &&
-        view->fields->column->type == COLUMN_INTEGER)
+    if (view->sort_key_count || view->unique)
+        return refuse(job, "order", "an array's terms cannot be sorted or made unique", error);
+    if (find_axes(view, view->axes) && !column_named(view->table, "n") &&
+        view->fields->type == COLUMN_INTEGER)
         return true;
     error_format(error, STATUS_USAGE, "the table %s is not an array, as grundy is",
                  view->table->name);
@@ -159,6 +228,10 @@ static bool refuse_without_index(const Job *job, const View *view, Error *error)
 /* A sequence must have an index. Another format uses it, where there is one, to obey `to`. */
 static bool choose_index(const Job *job, View *view, Error *error)
 {
+    if (counts_rows(job)) {
+        view->index = ROW_NUMBER;
+        return true;
+    }
     const char *name = job_text(job, "index");
     if (!name && column_named(view->table, "n"))
         name = "n";
@@ -166,11 +239,15 @@ static bool choose_index(const Job *job, View *view, Error *error)
         name = job_kind(job)->swept_column(job_setup(job));
     if (!name)
         return !job_prints_sequence(job) || refuse_without_index(job, view, error);
-    if (!find_field(view, name, &view->index, error))
+    if (!scope_column(&view->scope, name, &view->index, error))
         return job_blame(job, "index", error);
-    if (view->index.column->type == COLUMN_INTEGER)
+    if (view->index.type == COLUMN_INTEGER) {
+        const Table *own = view->described;
+        const Column *first = own ? column_with_role(own, IS_COORDINATE) : NULL;
+        view->index_rises = first && !strcmp(first->name, view->index.name);
         return true;
-    view->index.column = NULL;
+    }
+    view->index = (Field){0};
     if (!job_prints_sequence(job) && !job_text(job, "index"))
         return true;
     error_format(error, STATUS_USAGE, "the column %s holds no integers, so it cannot be an index",
@@ -182,6 +259,9 @@ bool view_make(const Job *job, const Table *tables, size_t table_count, View *vi
 {
     *view = (View){
         .format = (Format)job_choice(job, "format"),
+        .unique = is_set(job, "unique"),
+        .memory = job_text(job, "memory") ? job_size(job, "memory") : DEFAULT_SORT_MEMORY,
+        .matrix = is_set(job, "matrix"),
         .shift = job_integer(job, "shift"),
         .add = job_integer(job, "add"),
         .first = job_text(job, "offset") ? job_integer(job, "offset") : INT64_MIN,
@@ -191,7 +271,8 @@ bool view_make(const Job *job, const Table *tables, size_t table_count, View *vi
     };
     bool sequence = job_prints_sequence(job);
     if (!choose_table(job, tables, table_count, view, error) || !choose_rows(job, view, error) ||
-        !choose_columns(job, view, error) || (sequence && !choose_values(job, view, error)))
+        !choose_columns(job, view, error) || !choose_order(job, view, error) ||
+        (sequence && !check_values(job, view, error)))
         return false;
     if (!strcmp(job_text(job, "order"), "antidiagonals"))
         return !sequence || choose_antidiagonals(job, view, error);
@@ -203,7 +284,12 @@ void view_free(View *view)
     for (size_t i = 0; i < view->condition_count; i++)
         free(view->conditions[i].text);
     free(view->conditions);
+    for (size_t i = 0; i < view->test_count; i++)
+        formula_free(&view->tests[i]);
+    free(view->tests);
     free(view->fields);
+    free(view->sort_keys);
+    scope_close(&view->scope);
     ranges_free(&view->infinite);
 }
 
@@ -225,13 +311,13 @@ static bool foresee_gap(const Job *job, const char *key, Error *error)
 
 bool view_foresee(const Job *job, const View *view, Error *error)
 {
-    if (!job_prints_sequence(job) || !view->index.column || view->condition_count ||
+    if (!job_prints_sequence(job) || !view->index.name || view_has_where(view) ||
         job_text(job, "offset") || job_text(job, "to"))
         return true;
     for (size_t i = 0; i < job_kind(job)->key_count; i++) {
         const Key *key = job_key(job, i);
         bool swept = key->type == KEY_INTEGER_LIST && job_text(job, key->name);
-        if (swept && word_same(key->name, view->index.column->name))
+        if (swept && word_same(key->name, view->index.name))
             return foresee_gap(job, key->name, error);
     }
     return true;

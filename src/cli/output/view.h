@@ -2,16 +2,20 @@
 #ifndef GAMECENSUS_CLI_OUTPUT_VIEW_H
 #define GAMECENSUS_CLI_OUTPUT_VIEW_H
 
+#include "cli/output/field.h"
 #include "job/job.h"
 
 /* In the order of the key's choices. */
-typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_BFILE, FORMAT_DATA } Format;
-
-/* A column of the printed table or, if `joined`, of the summary row with the same config. */
-typedef struct {
-    const Column *column; /* NULL for none */
-    bool joined;
-} Field;
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_BFILE,
+    FORMAT_DATA,
+    FORMAT_JSON_STRINGS,
+    FORMAT_LATEX,
+    FORMAT_MARKDOWN
+} Format;
 
 typedef struct {
     Field field;
@@ -21,16 +25,28 @@ typedef struct {
 
 typedef struct {
     Format format;
-    const Table *table;   /* borrowed */
-    const Table *summary; /* the one that it can be joined to, or NULL */
-    Field *fields;        /* to print; a sequence has one, its values */
+    const Table *table;     /* borrowed */
+    const Table *described; /* the same as its kind describes it, with roles; or NULL */
+    const Table *summary;   /* the one that it can be joined to, or NULL */
+    bool derived;           /* the table may then be too long to pass over before it is printed */
+    Scope scope;
+    Field *fields; /* to print; a sequence has one, its values */
     size_t field_count;
     Condition *conditions; /* a row must meet one of those on each column */
     size_t condition_count;
+    Formula *tests; /* and all of these */
+    size_t test_count;
 
-    Field index; /* none for antidiagonals, and where nothing needs one */
+    Field *sort_keys;
+    size_t sort_key_count;
+    bool unique;
+    uint64_t memory; /* for sorting */
+    bool matrix;     /* the three fields are a cell's row, its column and its value */
+
+    Field index;      /* none for antidiagonals, and where nothing needs one */
+    bool index_rises; /* from row to row of the table, within a config */
     bool antidiagonals;
-    const Column *axes[2]; /* of the array that is read by antidiagonals */
+    Field axes[2]; /* of the array that is read by antidiagonals */
     int64_t shift, add;
     int64_t first, last; /* the indices wanted, after the shift */
     Ranges infinite;
@@ -44,6 +60,22 @@ typedef struct {
  * view_free after a failure too. */
 bool view_make(const Job *job, const Table *tables, size_t table_count, View *view, Error *error);
 void view_free(View *view);
+
+static inline bool view_is_sequence(const View *view)
+{
+    return view->format == FORMAT_BFILE || view->format == FORMAT_DATA;
+}
+
+static inline bool view_has_where(const View *view)
+{
+    return view->condition_count || view->test_count;
+}
+
+/* How many rows or terms are looked at before the first is printed. */
+static inline uint64_t view_lookahead(const View *view)
+{
+    return view->derived ? 1 << 20 : UINT64_MAX;
+}
 
 /* Refuses, before any work, a sequence whose keys already show that its indices will not be
  * consecutive. */
