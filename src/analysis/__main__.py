@@ -1,4 +1,4 @@
-"""The Python side of `gamecensus plot`, which runs this folder. See src/cli/plot.c."""
+"""The Python side of `gamecensus plot`, which runs this folder. See src/cli/commands/plot.c."""
 
 import sys
 

@@ -56,7 +56,9 @@ def test_a_named_python_is_the_only_one_tried(monkeypatch):
         ("walk.h5", "needs -o"),
         ("walk.h5 -o walk.h5", ".png, .svg or .pdf"),
         ("absent.h5 -o a.png", "absent.h5"),
-        ("walk.h5 --where piece -o a.png", "COLUMN=VALUE"),
+        ("walk.h5 --where piece= -o a.png", "COLUMN=VALUE"),
+        ("walk.h5 --figure-size 800x600 -o a.png", "in inches, each from 1 to 100"),
+        ("absent.pgn -o a.png", "absent.pgn: cannot read it"),
         ("walk.h5 --where piece=3 -o a.png", "no row of the table 'trails' has piece = 3"),
     ],
 )

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from dataclasses import replace
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
+from .._program import RunError
 from .._result import DamagedError, Result, ResultError, load
-from . import chess, sweep, units, walk, wythoff
-from .canvas import STYLE, Painter
-from .view import Conditions, View, ViewError, length
+from . import chess, diagram, sweep, units, walk, wythoff
+from .canvas import STYLE, Painter, fix_layout
+from .request import Request, ViewError
+from .view import View, column_name, columns_read, length
 
 PAINTERS: dict[str, Painter] = {
     "counts": chess.draw_growth,
@@ -29,33 +34,60 @@ PAINTERS: dict[str, Painter] = {
 DETAILS = ("divide", "counts", "grundy", "positions", "path")
 
 
-def natural_table(result: Result, column: str, where: Conditions) -> str:
-    if "summary" in result.tables:
-        summary = result.tables["summary"]
-        chosen = {name: values for name, values in where.items() if name in summary}
-        if column in summary or length(View(result, "summary", "", chosen).rows) > 1:
+def natural_table(result: Result, request: Request) -> str:
+    if summary := result.tables.get("summary"):
+        if request.column and columns_read(column_name(result, request.column)) <= set(summary):
+            return "summary"
+        where = tuple(item for item in request.where if columns_read(item) <= set(summary))
+        if length(View(result, Request(request.path, "summary", where=where)).rows) > 1:
             return "summary"
     present = [name for name in DETAILS if name in result.tables]
     return next((name for name in present if length(result.tables[name])), present[-1])
 
 
-def draw(result: Result, table: str = "", columns: str = "", conditions: str = "") -> Figure:
-    """Takes the canonical texts of the keys `table`, `column` and `where`, or empty ones."""
-    column = "" if "," in columns else columns
-    where: Conditions = {}
-    for condition in filter(None, conditions.split(",")):
-        name, _, value = condition.partition("=")
-        where.setdefault(name, []).append(value)
-    view = View(result, table or natural_table(result, column, where), column, where)
-    return PAINTERS[view.table](view)
+def draw(result: Result, request: Request) -> Figure:
+    if request.table == "unvisited":  # its squares are the gaps in the path
+        request = replace(request, table="path")
+    request = replace(request, table=request.table or natural_table(result, request))
+    view = View(result, request)
+    if request.together and PAINTERS[view.table] is not walk.draw_paths:
+        raise ViewError(f"--together is for a walk's path, and this is the table '{view.table}'")
+    figure = PAINTERS[view.table](view)
+    fix_layout(view, figure)
+    request.check_dots(figure.get_figwidth(), figure.get_figheight())
+    return figure
 
 
-def main(path: str, picture: str, *keys: str) -> int:
+def read_request(path: str, settings: tuple[str, ...]) -> Request:
+    """Each setting is NAME=VALUE. `where` and `column` come item by item."""
+    texts: dict[str, list[str]] = {}
+    for name, _, value in (setting.partition("=") for setting in settings):
+        texts.setdefault(name.replace("-", "_"), []).append(value)
+    readers: dict[str, Any] = {
+        "table": "".join,
+        "column": lambda items: items[0] if len(items) == 1 else "",
+        "where": tuple,
+        "to": lambda items: int(items[0]),
+        "title": lambda items: os.fsencode(items[0]).decode(errors="replace"),
+        "figure_size": lambda items: tuple(map(float, items[0].split("x"))),
+        "dpi": lambda items: int(items[0]),
+        "together": lambda items: items == ["true"],
+    }
+    return Request(path, **{name: readers[name](items) for name, items in texts.items()})
+
+
+def main(path: str, picture: str, *settings: str) -> int:
     """Returns the exit status."""
+    request = read_request(path, settings)
     try:
-        with matplotlib.rc_context(STYLE):
-            draw(load(path), *keys).savefig(picture)
-    except (ResultError, ViewError, OSError, MemoryError) as error:
+        if path.lower().endswith(".pgn"):
+            diagram.draw_diagrams(request, picture)
+        else:
+            with matplotlib.rc_context(STYLE):
+                draw(load(path), request).savefig(picture, dpi=request.dpi)
+    except (ResultError, RunError, ViewError, OSError, MemoryError) as error:
         print(f"gamecensus: {error}", file=sys.stderr)
+        if isinstance(error, RunError):
+            return 2 if error.status == 2 else 1
         return 1 if isinstance(error, (DamagedError, OSError, MemoryError)) else 2
     return 0

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import cycle
+
 from matplotlib.figure import Figure
 
-from .canvas import MARKERS, label_axes, new_figure
+from .canvas import MARKERS, add_legend, label_axes, new_figure
 from .view import View
+
+MEANINGS = {"plays": "games", "mates": "mates", "nodes": "move sequences"}
 
 
 def subject(view: View) -> str:
@@ -17,27 +21,33 @@ def subject(view: View) -> str:
     return name + place + (f" after {job['moves']}" if job.get("moves") else "")
 
 
+def meaning(column: str) -> str:
+    return MEANINGS.get(column, column.replace("_", " "))
+
+
 def count_columns(view: View) -> list[str]:
     counts = list(view.rows)[1:]
     return [view.column] if view.column in counts else counts
 
 
 def draw_growth(view: View) -> Figure:
-    figure, (growth, branching) = new_figure(subject(view), 2)
+    view.end_at_to("n")
+    figure, (growth, branching) = new_figure(view, subject(view), 2)
     step = "move" if view.result.job["kind"] == "mirror" else "ply"
     n, names = view.rows["n"], count_columns(view)
-    for name, marker in zip(names, MARKERS):
+    for name, marker in zip(names, cycle(MARKERS)):
         counts = view.rows[name].astype(float)
-        growth.plot(n[counts > 0], counts[counts > 0], marker=marker, label=name)
+        growth.plot(n[counts > 0], counts[counts > 0], marker=marker, label=meaning(name))
     growth.set_ylim(0.5, 4 * max(1, *(float(view.rows[name].max()) for name in names)))
     growth.set_yscale("log")
-    growth.legend()
+    add_legend(growth)
     label_axes(growth, f"{step} n", "count", "Growth")
 
     counts = view.rows[names[0]].astype(float)
-    defined = counts[:-1] > 0
+    defined = (counts[:-1] > 0) & (n[1:] == n[:-1] + 1)
     branching.plot(n[1:][defined], counts[1:][defined] / counts[:-1][defined], marker="o")
-    label_axes(branching, f"{step} n", f"{names[0]}(n) / {names[0]}(n − 1)", "Branching ratio")
+    ratio = f"{meaning(names[0])} at n over those at n − 1"
+    label_axes(branching, f"{step} n", ratio, "Branching ratio")
     for axes in (growth, branching):
         axes.grid(alpha=0.3)
     return figure
@@ -46,11 +56,12 @@ def draw_growth(view: View) -> Figure:
 def draw_divide(view: View) -> Figure:
     names, moves = count_columns(view), list(view.rows["move"])
     depth = view.result.job["depth"]
-    figure, panels = new_figure(f"{subject(view)}: depth {depth} by first move", len(names))
-    figure.set_figheight(max(3, 1.2 + 0.18 * len(moves)))
+    view.end_at_to()
+    title, height = f"{subject(view)}: depth {depth} by first move", max(3, 1.2 + 0.18 * len(moves))
+    figure, panels = new_figure(view, title, len(names), height=height)
     for axes, name in zip(panels, names):
         axes.barh(moves, view.rows[name].astype(float))
         axes.set_ylim(len(moves) - 0.4, -0.6)
         axes.set_xlim(left=0)
-        label_axes(axes, name, "first move")
+        label_axes(axes, meaning(name), "first move")
     return figure

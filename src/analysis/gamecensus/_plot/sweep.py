@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
@@ -16,20 +17,26 @@ from .canvas import (
     GREY,
     MARKERS,
     MAX_PANELS,
+    add_colour_bar,
     add_legend,
     dots,
     label_axes,
     new_figure,
     whole_ticks,
 )
-from .captions import caption, split_keys, title
-from .view import View, ViewError, length
+from .captions import caption, split_keys, title, words
+from .request import ViewError
+from .view import View, length
 
 # Hollow markers let curves that coincide show through each other.
 JOINED = {"linestyle": "-", "linewidth": 1, "fillstyle": "none", "markeredgewidth": 1}
-MEANINGS = {"count": "P-positions", "last": "last square", "largest": "largest square"}
 # Rows that are not what they seem: the column, its value, and words for the legend.
-EXCEPTIONS = (("status", "limit", "reached max-terms"), ("formula", "differs", "formula differs"))
+EXCEPTIONS = (
+    ("status", "limit", "given up at the limit"),
+    ("formula", "differs", "formula differs"),
+)
+
+SUBJECTS = {"walk": ("Walk", "Sweep of walks"), "wythoff": ("Game", "Sweep of games")}
 
 Group = tuple[str, NDArray[np.intp]]
 
@@ -54,8 +61,10 @@ def swept_keys(view: View, differing: list[str]) -> Table:
     return swept
 
 
-def groups(keys: Table, count: int, most: int) -> list[Group]:
-    """The caption and rows of each combination of the keys; none if there are more than `most`."""
+def groups(sweep: Sweep, apart_from: list[str], most: int) -> list[Group]:
+    """The caption and rows of each combination of the other keys; none if there are over `most`."""
+    keys = {name: values for name, values in sweep.keys.items() if name not in apart_from}
+    count = sweep.count
     numbers = np.zeros(count, np.intp)
     for values in keys.values():
         numbers = ranks(numbers * count + ranks(values))
@@ -63,45 +72,57 @@ def groups(keys: Table, count: int, most: int) -> list[Group]:
         return []
     members = [np.flatnonzero(numbers == number) for number in range(numbers.max() + 1)]
     members.sort(key=lambda rows: int(rows[0]))
-    return [(caption({name: keys[name][rows[0]] for name in keys}), rows) for rows in members]
+    firsts = [{name: keys[name][rows[0]] for name in keys} for rows in members]
+    return [(caption(first, sweep.shared), rows) for first, rows in zip(firsts, members)]
 
 
 class Sweep:
     def __init__(self, view: View) -> None:
-        self.count = length(view.rows)
+        self.view, self.count = view, length(view.rows)
         name = view.column or ("count" if "count" in view.rows else "terms")
-        self.values, self.meaning = view.values(name), MEANINGS.get(name, name)
+        self.values, self.meaning = view.values(name), words(name)
         if self.values.dtype == object:
             raise ViewError(f"the column '{name}' is not a number, and cannot be drawn")
         self.logarithmic = spans_decades(self.values)
         column, word, self.exception = next(rule for rule in EXCEPTIONS if rule[0] in view.rows)
         self.excepted = view.rows[column] == word
 
-        shared, differing = split_keys(view.summary, view.rows["config"])
-        self.title = title(f"{view.result.job['kind'].capitalize()} sweep", shared)
+        self.shared, differing = split_keys(view)
+        one, many = SUBJECTS[view.result.job["kind"]]
+        several = len(np.unique(view.rows["config"])) > 1
+        self.title = title(many if several else one, view, self.shared)
         self.keys = swept_keys(view, differing)
 
-    def without(self, *names: str) -> Table:
-        return {name: values for name, values in self.keys.items() if name not in names}
+    def axis_keys(self) -> list[str]:
+        """The keys that could be axes. The best apply to every row, and have the most values."""
+        keys = {name: values for name, values in self.keys.items() if values.dtype != object}
+        keys.pop("piece", None)
+        return sorted(keys, key=lambda name: (-1 in keys[name], -len(np.unique(keys[name]))))
 
 
 def draw_sweep(view: View) -> Figure:
     sweep = Sweep(view)
-    numeric = [name for name, values in sweep.keys.items() if values.dtype != object]
-    numeric = [name for name in numeric if name != "piece"]
-    # The best axes apply to every row, and have the most values.
-    numeric.sort(key=lambda name: (-1 in sweep.keys[name], -len(np.unique(sweep.keys[name]))))
-    if numeric and (curves := groups(sweep.without(numeric[0]), sweep.count, len(COLOURS))):
+    if view.request.to is not None:
+        view.end_at_to(*sweep.axis_keys()[:1])
+        sweep = Sweep(view)
+    numeric = sweep.axis_keys()
+    if numeric and (curves := groups(sweep, numeric[:1], len(COLOURS))):
         return draw_curves(sweep, numeric[0], sweep.keys[numeric[0]], curves)
-    if len(numeric) > 1 and (maps := groups(sweep.without(*numeric[:2]), sweep.count, MAX_PANELS)):
+    if len(numeric) > 1 and (maps := groups(sweep, numeric[:2], MAX_PANELS)):
         return draw_maps(sweep, numeric[0], numeric[1], maps)
-    if not numeric and (bars := groups(sweep.keys, sweep.count, MAX_PANELS)):
+    if not numeric and (bars := groups(sweep, [], MAX_PANELS)):
         return draw_bars(sweep, bars)
     return draw_curves(sweep, "config", view.rows["config"], [("", np.arange(sweep.count))])
 
 
+def axis_label(sweep: Sweep, key: str) -> str:
+    """A side of the leaper that does not change is given as its number."""
+    sides = f"{sweep.shared.get('leaper_m', 'm')}:{sweep.shared.get('leaper_n', 'n')}"
+    return words(key).replace("m:n", sides)
+
+
 def draw_curves(sweep: Sweep, key: str, x: NDArray[Any], curves: list[Group]) -> Figure:
-    figure, (axes,) = new_figure(sweep.title)
+    figure, (axes,) = new_figure(sweep.view, sweep.title)
     for (name, rows), marker in zip(curves, MARKERS):
         rows = rows[~sweep.excepted[rows]]
         style: dict[str, Any] = dots(sweep.count) | (JOINED if len(rows) <= 60 else {})
@@ -111,23 +132,25 @@ def draw_curves(sweep: Sweep, key: str, x: NDArray[Any], curves: list[Group]) ->
         places = x[sweep.excepted], sweep.values[sweep.excepted]
         axes.plot(*places, "kx", label=sweep.exception, rasterized=dots(sweep.count)["rasterized"])
     if len(curves) > 1 or sweep.excepted.any():
-        add_legend(axes, loc="upper left", bbox_to_anchor=(0, -0.13), frameon=False)
+        add_legend(axes)
     if sweep.logarithmic:
         axes.set_yscale("log")
-    label_axes(axes, key, sweep.meaning)
+    label_axes(axes, axis_label(sweep, key), sweep.meaning)
     axes.grid(alpha=0.3)
     return figure
 
 
 def draw_bars(sweep: Sweep, bars: list[Group]) -> Figure:
-    figure, (axes,) = new_figure(sweep.title)
+    figure, (axes,) = new_figure(sweep.view, sweep.title, height=max(2.2, 1.2 + 0.25 * len(bars)))
     names = [
         name + (f" ({sweep.exception})" if sweep.excepted[rows[0]] else "") for name, rows in bars
     ]
-    axes.barh(names, [sweep.values[rows[0]] for _, rows in bars], log=sweep.logarithmic)
-    axes.set(xlabel=sweep.meaning, ylabel="configuration")
+    values = [sweep.values[rows[0]] for _, rows in bars]
+    drawn = axes.barh(names, values, log=sweep.logarithmic)
+    axes.bar_label(drawn, [f"{value:,.0f}" for value in values], padding=3)
+    axes.margins(x=0.15)
+    axes.set(xlabel=sweep.meaning, ylabel="configuration" if len(bars) > 1 else "")
     axes.invert_yaxis()
-    figure.set_figheight(max(3, 1.2 + 0.25 * len(bars)))
     return figure
 
 
@@ -149,7 +172,7 @@ def scale_marks(values: NDArray[Any]) -> dict[str, Any]:
 
 
 def draw_maps(sweep: Sweep, x_key: str, y_key: str, maps: list[Group]) -> Figure:
-    figure, panels = new_figure(sweep.title, len(maps), square=True)
+    figure, panels = new_figure(sweep.view, sweep.title, len(maps))
     ordinary = sweep.values if sweep.excepted.all() else sweep.values[~sweep.excepted]
     scale = (LogNorm if spans_decades(ordinary) else Normalize)(ordinary.min(), ordinary.max())
     for axes, (name, rows) in zip(panels, maps):
@@ -161,10 +184,13 @@ def draw_maps(sweep: Sweep, x_key: str, y_key: str, maps: list[Group]) -> Figure
         excepted[y, x] = np.where(sweep.excepted[rows], 1, np.nan)
         mesh = axes.pcolormesh(*edges, values, norm=scale, rasterized=True)
         axes.pcolormesh(*edges, excepted, cmap=ListedColormap([GREY]), rasterized=True)
-        label_axes(axes, x_key, y_key, name)
+        label_axes(axes, axis_label(sweep, x_key), axis_label(sweep, y_key), name)
         axes.yaxis.set_major_locator(whole_ticks())
-    shrink = 0.8 if len(maps) < 4 else 0.4
-    figure.colorbar(mesh, ax=panels, label=sweep.meaning, shrink=shrink, **scale_marks(ordinary))
+        if axes is not panels[0]:
+            axes.sharex(panels[0])
+            axes.sharey(panels[0])
+    panels[0].autoscale(tight=True)
+    add_colour_bar(figure, panels, mesh, sweep.meaning, **scale_marks(ordinary))
     if sweep.excepted.any():
-        figure.supxlabel(f"Grey: {sweep.exception}", fontsize="medium")
+        add_legend(panels[-1], [Patch(color=GREY, label=sweep.exception)])
     return figure
