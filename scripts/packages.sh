@@ -28,6 +28,10 @@ tools   pgn-extract        command -v pgn-extract
 tools   procps             command -v ps
 tools   iproute2           command -v ip
 tools   strace             command -v strace
+tools   texlive-latex-recommended kpsewhich booktabs.sty
+tools   poppler-utils      command -v pdftotext
+tools   python3-markdown-it packages_python_has pytest h5py markdown_it
+tools   python3-cairosvg   packages_python_has pytest h5py cairosvg
 tools   slurm-client       command -v sbatch
 tools   slurmctld          command -v slurmctld
 tools   slurmd             command -v slurmd
@@ -89,4 +93,28 @@ packages_install() {
     # One unreachable source fails the update, though it may hold none of these packages.
     "${apt[@]}" update || true
     "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
+} </dev/null >&2
+
+# Installs conda-forge's Open MPI 5 where tests/openmpi5.py looks for it.
+packages_install_openmpi5() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/gamecensus-openmpi5 installer
+    [[ ! -x $prefix/bin/mpirun ]] || return 0
+    if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
+        echo "Going on without Open MPI 5, which takes micromamba, mamba or conda to install."
+        return 0
+    fi
+    echo "Installing into $prefix: openmpi=5"
+    "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        openmpi=5 >/dev/null
+} </dev/null >&2
+
+# Puts python-chess, which draws the diagrams and which Debian 12 lacks, on PYTHONPATH.
+packages_install_python_chess() {
+    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/gamecensus-test
+    packages_python_has pytest h5py chess && return
+    export PYTHONPATH=$folder/packages${PYTHONPATH:+:$PYTHONPATH}
+    [[ ! -d $folder/packages/chess ]] || return 0
+    echo "Installing into $folder: chess"
+    python3 -m venv "$folder" &&
+        "$folder/bin/pip" install --quiet --target "$folder/packages" chess==1.11.2
 } </dev/null >&2

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -40,7 +41,8 @@ static const Replacement *replacement_at(const char *text, const Replacement *co
 {
     for (; *lists; lists++)
         for (const Replacement *next = *lists; next->from; next++)
-            if (!strncasecmp(text, next->from, strlen(next->from)))
+            if (tolower((unsigned char)*text) == tolower((unsigned char)*next->from) &&
+                !strncasecmp(text, next->from, strlen(next->from)))
                 return next;
     return NULL;
 }
