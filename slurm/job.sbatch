@@ -121,6 +121,13 @@ read_command() {
     command=("${answer[@]:1:${#answer[@]}-2}")
 }
 
+# Whether this mpirun can let the other ranks outlive one that dies, as Open MPI 5's can.
+mpirun_has_ulfm() {
+    local folder
+    folder=$(dirname "$(command -v mpirun)")
+    [[ $("$folder/ompi_info" --parsable 2>/dev/null) == *options:ft_mpi_support:yes* ]]
+}
+
 # Sets `launcher`. A single rank needs none.
 choose_launcher() {
     local ranks=${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES} choice=${GAMECENSUS_LAUNCHER:-}
@@ -141,7 +148,10 @@ choose_launcher() {
             launcher+=(--cpu-bind=none) # or some sites bind a whole node's rank to one core
         fi
         ;;
-    mpirun) launcher=(mpirun --bind-to none -n "$ranks") ;;
+    mpirun)
+        launcher=(mpirun --bind-to none -n "$ranks")
+        [[ ${GAMECENSUS_ULFM:-} != no ]] && mpirun_has_ulfm && launcher+=(--with-ft ulfm)
+        ;;
     *) quit 2 "GAMECENSUS_LAUNCHER is '$choice': it must be srun or mpirun" ;;
     esac
 }
@@ -276,12 +286,12 @@ judge_status() {
     # with 75. It has given up the lock by then.
     [[ ${launcher[0]:-}:$status == srun:137 && $(file_status lock) == none ]] && status=75
 
-    # Once asked to stop, a launcher may report anything but the program's own errors.
+    # Once asked to stop, a launcher may report anything but the program's own errors. Open MPI 5
+    # reports 0 when it has lost a node.
     crashed=false
     case $status in
     75) ;;
     1 | 2 | 3 | 126 | 127) quit "$status" "failed with exit status $status" ;;
-    0) $warned || [[ $ending ]] || quit 1 "failed: the launcher ended before $file was finished" ;;
     *) $warned || [[ $ending ]] || crashed=true ;;
     esac
 }
@@ -297,7 +307,7 @@ carry_on() {
         say "a rank or its node was lost (exit status $status)"
         [[ $progress != "$before" ]] || remember "crashed at $progress"
         (($(times_remembered "crashed at $progress") + 0 < max_fruitless_crashes)) ||
-            quit "$status" "failed $max_fruitless_crashes times with no new checkpoint"
+            quit $((status ? status : 1)) "failed $max_fruitless_crashes times with no new checkpoint"
     elif [[ $progress == "$before" && $ending != preempted ]]; then
         quit 1 "no progress: this attempt saved no work in $file." \
             "Allow more time, or start a new file with a larger 'units'"

@@ -23,6 +23,7 @@ typedef struct {
     Checkpoints *checkpoints;
     UnitStates *states; /* NULL unless units can save theirs */
     Progress progress;
+    Deadline deadline;
     double started, last_heard;
     bool winding_up;
     int signal; /* that a worker caught */
@@ -126,6 +127,24 @@ static void take_progress(Master *master, const Message *message)
         schedule_advance(master->schedule, moved[i].unit, moved[i].done);
 }
 
+static void drop_copies(Master *master, int rank)
+{
+    size_t count;
+    Copy *copies = schedule_copies(master->schedule, rank, &count);
+    for (size_t i = 0; i < count; i++)
+        copy_drop(&copies[i]);
+}
+
+static void take_loss(Master *master, int rank)
+{
+    drop_copies(master, rank);
+    master->progress.threads -= schedule_lose(master->schedule, rank);
+    char *text = alloc_printf("rank %d was lost; the others take its units", rank);
+    if (master->dispatch->observer->notice)
+        master->dispatch->observer->notice(text);
+    free(text);
+}
+
 static bool take(Master *master, const Message *message, MessageQueue *answers, Error *error)
 {
     if (message->type != MESSAGE_PROGRESS)
@@ -149,6 +168,9 @@ static bool take(Master *master, const Message *message, MessageQueue *answers, 
     case MESSAGE_SIGNAL:
         master->signal = message->value;
         return true;
+    case MESSAGE_LOST:
+        take_loss(master, message->rank);
+        return true;
     default:
         return take_error(message, error);
     }
@@ -171,13 +193,12 @@ static bool take_all(Master *master, Error *error)
 }
 
 /* "by SIGTERM", say; NULL while the run may go on. */
-static const char *reason_to_stop(const Master *master)
+static const char *reason_to_stop(Master *master)
 {
     int signal = stopping_signal() ? stopping_signal() : master->signal;
     if (signal)
         return stopping_reason(signal);
-    const Deadline *deadline = &master->dispatch->deadline;
-    return clock_seconds() < deadline->time ? NULL : deadline->reason;
+    return stopping_deadline_passed(&master->deadline) ? master->deadline.reason : NULL;
 }
 
 static bool explain_stop(const Master *master, const char *reason, Error *error)
@@ -187,7 +208,7 @@ static bool explain_stop(const Master *master, const char *reason, Error *error)
     const char *advice = "run the same command again to go on";
     if (!progress->saved)
         advice = "nothing is saved without -o";
-    else if (reason == master->dispatch->deadline.reason && !headway &&
+    else if (reason == master->deadline.reason && !headway &&
              progress->units_done == progress->units_resumed)
         advice = "no unit finished in that time, so allow more when you run the command again";
     return error_set(error, STATUS_STOPPED, "stopped %s with %zu of %zu units done%s; %s", reason,
@@ -257,10 +278,7 @@ static void halt(Master *master)
     for (int rank = 0; rank < transport_size(); rank++) {
         if (rank > 0)
             transport_send(rank, message_new(MESSAGE_HALT, 0, NULL, 0));
-        size_t count;
-        Copy *copies = schedule_copies(master->schedule, rank, &count);
-        for (size_t i = 0; i < count; i++)
-            copy_drop(&copies[i]);
+        drop_copies(master, rank);
     }
     thread_pool_end(master->pool);
     master->progress.over = true;
@@ -335,7 +353,7 @@ static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Err
     if (!writer_begin(writer, &attempt, error))
         return false;
     workload->saves_states = stored->path && workload->scheme->saves && !dispatch->rechecks;
-    Master master = {.dispatch = dispatch, .writer = writer};
+    Master master = {.dispatch = dispatch, .writer = writer, .deadline = dispatch->deadline};
     master.schedule = schedule_the_rest(dispatch->plan, stored, &master.progress);
     bool ok = start(&master, &resources, error);
     if (ok) {

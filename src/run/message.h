@@ -32,6 +32,8 @@ typedef enum {
     MESSAGE_FAILED, /* an error; STATUS_STOPPED for a cancelled unit */
     MESSAGE_SIGNAL, /* the rank caught signal `value` */
     MESSAGE_BYE,
+    /* From the transport. */
+    MESSAGE_LOST, /* `rank` has died; nothing more comes from it */
 } MessageType;
 
 typedef struct {

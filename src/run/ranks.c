@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/clock.h"
+#include "run/lost_ranks.h"
 #include "run/stopping.h"
 #include "run/thread_pool.h"
 #include "run/transport.h"
@@ -11,6 +13,7 @@
 enum {
     PATIENCE = 10,   /* seconds */
     MOST_UNSENT = 8, /* beyond these, a worker leaves its threads' messages to pile up and block */
+    MASTER_LOST = 137, /* the exit status that other launchers give for a killed rank */
 };
 
 typedef struct {
@@ -48,6 +51,12 @@ static void worker_start(Worker *worker, const Message *message)
 static void worker_handle(Worker *worker, Message *message)
 {
     MessageType type = message->type;
+    if (type == MESSAGE_LOST) {
+        if (message->rank == 0)
+            transport_abort(MASTER_LOST);
+        free(message);
+        return;
+    }
     if (type != MESSAGE_WORKLOAD && type != MESSAGE_HALT && type != MESSAGE_QUIT) {
         if (worker->pool)
             thread_pool_post(worker->pool, message);
@@ -99,18 +108,24 @@ void ranks_serve(void)
     transport_send(0, message_new(MESSAGE_BYE, 0, NULL, 0));
 }
 
-/* Empties the link in both directions, which MPI_Finalize needs. False if time ran out. */
-static bool drain(int byes, double seconds)
+/* Empties the link in both directions, which MPI_Finalize needs, and has the master wait for the
+ * BYE of each living worker. False if time ran out. */
+static bool drain(double seconds)
 {
     MessageQueue arrived = STAILQ_HEAD_INITIALIZER(arrived);
-    for (double end = clock_seconds() + seconds; byes > 0 || transport_unsent(); rest()) {
-        if (clock_seconds() > end)
-            return false;
+    bool *left = alloc_zeroed(transport_size(), sizeof *left), drained = false;
+    int awaited = ranks_is_master() ? 1 : transport_size();
+    for (double end = clock_seconds() + seconds; clock_seconds() < end; rest()) {
         transport_poll(&arrived);
         for (Message *message; (message = message_pop(&arrived)); free(message))
-            byes -= message->type == MESSAGE_BYE;
+            left[message->rank] |= message->type == MESSAGE_BYE;
+        while (awaited < transport_size() && (left[awaited] || lost_ranks_has(awaited)))
+            awaited++;
+        if ((drained = awaited == transport_size() && !transport_unsent()))
+            break;
     }
-    return true;
+    free(left);
+    return drained;
 }
 
 int ranks_leave(int status, Notice *notice)
@@ -118,7 +133,7 @@ int ranks_leave(int status, Notice *notice)
     if (ranks_is_master()) {
         for (int rank = 1; rank < transport_size(); rank++)
             transport_send(rank, message_new(MESSAGE_QUIT, 0, NULL, 0));
-        if (!drain(transport_size() - 1, PATIENCE)) {
+        if (!drain(PATIENCE)) {
             notice("a worker did not answer, so the launch is aborted, which loses nothing; if the "
                    "launcher goes on waiting for a lost node, end it");
             transport_abort(status);
@@ -126,7 +141,7 @@ int ranks_leave(int status, Notice *notice)
         transport_close(status, PATIENCE);
     } else {
         /* Outwaits the master, so that the launcher reports the master's status. */
-        drain(0, 3 * PATIENCE);
+        drain(3 * PATIENCE);
         transport_close(status, 3 * PATIENCE);
     }
     return status;

@@ -179,6 +179,27 @@ void schedule_release(Schedule *schedule, int rank, size_t unit)
     holder->answered++;
 }
 
+static bool is_held(Schedule *schedule, size_t unit)
+{
+    for (int rank = 0; rank < schedule->rank_count; rank++)
+        if (schedule_find(schedule, rank, unit))
+            return true;
+    return false;
+}
+
+int schedule_lose(Schedule *schedule, int rank)
+{
+    Rank *lost = &schedule->ranks[rank];
+    int threads = (int)((double)lost->slots * lost->unit_threads);
+    lost->slots = 0;
+    while (lost->copy_count) {
+        size_t unit = lost->copies[--lost->copy_count].unit;
+        if (!schedule->states[unit].finished && !is_held(schedule, unit))
+            schedule->queue[--schedule->handed] = unit;
+    }
+    return threads;
+}
+
 void schedule_advance(Schedule *schedule, size_t unit, double done)
 {
     UnitState *state = &schedule->states[unit];

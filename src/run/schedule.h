@@ -24,6 +24,10 @@ void schedule_free(Schedule *schedule);
 /* A rank gets no unit before this call. It computes so many at once, with so many threads each. */
 void schedule_enlist(Schedule *schedule, int rank, int units, int unit_threads);
 
+/* The rank is gone, and gets no more. Its units go out again first, unless another rank has a copy.
+ * Returns the number of its threads. */
+int schedule_lose(Schedule *schedule, int rank);
+
 /* Hands the rank a unit, if it should have one more at time `now`. */
 bool schedule_next(Schedule *schedule, int rank, double now, size_t *unit);
 

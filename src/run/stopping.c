@@ -69,20 +69,17 @@ const char *stopping_reason(int signal)
     }
 }
 
-/* When Slurm will end this job, in seconds since 1970; 0 if it will not, or will not say.
- * Slurm has set the variable only since 23.02. */
-static double slurm_end_time(void)
+/* When Slurm will end this job, in seconds since 1970; 0 if it will not, or will not say. */
+static double ask_slurm_end(void)
 {
-    const char *end = getenv("SLURM_JOB_END_TIME");
-    if (end)
-        return strtod(end, NULL);
     if (!getenv("SLURM_JOB_ID"))
         return 0;
     /* An array's own id stands for all of its tasks, so a task is asked for by its index. */
     FILE *squeue = popen("id=$SLURM_JOB_ID\n"
                          "[ -z \"$SLURM_ARRAY_TASK_ID\" ] ||"
                          " id=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID\n"
-                         "SLURM_TIME_FORMAT=%s timeout 10 squeue -h -j \"$id\" -o %e 2>/dev/null",
+                         "SLURM_TIME_FORMAT=%s timeout 5 squeue --all -h -j \"$id\" -o %e"
+                         " 2>/dev/null",
                          "r");
     if (!squeue)
         return 0;
@@ -92,16 +89,29 @@ static double slurm_end_time(void)
     return seconds;
 }
 
+static Deadline earlier_of(double own_time, double slurm_end)
+{
+    /* A tenth of the time, or a minute, is kept for the checkpoint and the requeue. */
+    double left = slurm_end - (double)time(NULL);
+    double stop = clock_seconds() + left - fmin(left / 10, 60);
+    if (slurm_end > 0 && stop < own_time)
+        return (Deadline){stop, "ahead of Slurm's time limit", own_time, slurm_end};
+    return (Deadline){own_time, "at time-limit", own_time, 0};
+}
+
 Deadline stopping_deadline(double time_limit)
 {
-    Deadline deadline = {clock_seconds() + time_limit, "at time-limit"};
-    double end = slurm_end_time();
-    if (end > 0) {
-        /* A tenth of the time, or a minute, is kept for the checkpoint and the requeue. */
-        double left = end - (double)time(NULL);
-        double stop = clock_seconds() + left - fmin(left / 10, 60);
-        if (stop < deadline.time)
-            deadline = (Deadline){stop, "ahead of Slurm's time limit"};
+    const char *end = getenv("SLURM_JOB_END_TIME"); /* since Slurm 23.02 */
+    double own_time = clock_seconds() + time_limit;
+    return earlier_of(own_time, end ? strtod(end, NULL) : ask_slurm_end());
+}
+
+bool stopping_deadline_passed(Deadline *deadline)
+{
+    if (clock_seconds() >= deadline->time && deadline->slurm_end) {
+        double end = ask_slurm_end();
+        if (end > deadline->slurm_end)
+            *deadline = earlier_of(deadline->own_time, end);
     }
-    return deadline;
+    return clock_seconds() >= deadline->time;
 }

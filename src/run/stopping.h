@@ -19,9 +19,14 @@ const char *stopping_reason(int signal);
 typedef struct {
     double time; /* on the clock of clock_seconds; infinite for none */
     const char *reason;
+    double own_time;  /* by `time-limit` alone */
+    double slurm_end; /* in seconds since 1970, if that is what sets `time`; else 0 */
 } Deadline;
 
 /* For a run that begins now. Inside a Slurm job this may call squeue. */
 Deadline stopping_deadline(double time_limit);
+/* Slurm moves the end of a job that was suspended or given more time. So when that deadline comes,
+ * this asks squeue, and may put it off. */
+bool stopping_deadline_passed(Deadline *deadline);
 
 #endif

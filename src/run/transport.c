@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "run/lost_ranks.h"
 
 enum {
     SENT_FROM = offsetof(Message, type),
@@ -19,6 +20,7 @@ enum {
 typedef struct {
     MPI_Request request;
     Message *message;
+    int peer;
 } Transfer;
 
 /* In the order they began. */
@@ -86,6 +88,7 @@ bool transport_open(Error *error)
         world.open = true;
         world.stalled = alloc_zeroed(world.size, sizeof *world.stalled);
         world.node = measure_node_share();
+        lost_ranks_watch(world.size);
     }
     return check_launch(error);
 }
@@ -105,35 +108,44 @@ NodeShare transport_node_share(void)
     return world.open ? world.node : measure_node_share();
 }
 
-static Transfer *transfers_add(Transfers *transfers, Message *message)
+static MPI_Request *transfers_add(Transfers *transfers, Message *message, int peer)
 {
     if (transfers->count == transfers->capacity) {
         transfers->capacity = 2 * transfers->capacity + 16;
         transfers->items = alloc_resize(transfers->items, transfers->capacity, sizeof(Transfer));
     }
     world.last_traffic = clock_seconds();
-    transfers->items[transfers->count].message = message;
-    return &transfers->items[transfers->count++];
+    transfers->items[transfers->count] = (Transfer){MPI_REQUEST_NULL, message, peer};
+    return &transfers->items[transfers->count++].request;
 }
 
+/* After any failure the peer is given up, since its next message would not make sense alone. */
 static bool transfer_complete(Transfer *transfer)
 {
-    int complete;
-    MPI_Test(&transfer->request, &complete, MPI_STATUS_IGNORE);
+    int complete = 0;
+    if (MPI_Test(&transfer->request, &complete, MPI_STATUS_IGNORE) != MPI_SUCCESS)
+        lost_ranks_add(transfer->peer);
     return complete;
 }
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests end in MPI_Test, which it ignores */
 void transport_send(int rank, Message *message)
 {
-    MPI_Isend((char *)message + SENT_FROM, (int)(HEADER_BYTES + message->size), MPI_BYTE, rank, 0,
-              MPI_COMM_WORLD, &transfers_add(&world.sends, message)->request);
+    if (lost_ranks_has(rank))
+        free(message);
+    else if (MPI_Isend((char *)message + SENT_FROM, (int)(HEADER_BYTES + message->size), MPI_BYTE,
+                       rank, 0, MPI_COMM_WORLD,
+                       transfers_add(&world.sends, message, rank)) != MPI_SUCCESS)
+        lost_ranks_add(rank);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 size_t transport_unsent(void)
 {
-    return world.sends.count;
+    size_t unsent = 0;
+    for (size_t i = 0; i < world.sends.count; i++)
+        unsent += !lost_ranks_has(world.sends.items[i].peer);
+    return unsent;
 }
 
 static void finish_sends(void)
@@ -153,7 +165,8 @@ static bool probe(MPI_Message *handle, MPI_Status *status)
     /* Open MPI looks before it reads the network, so only a second miss means there is nothing. */
     int found = 0;
     for (int tries = 0; tries < 2 && !found; tries++)
-        MPI_Improbe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, handle, status);
+        if (MPI_Improbe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, handle, status) != MPI_SUCCESS)
+            return false;
     return found;
 }
 
@@ -165,8 +178,9 @@ static void start_receives(void)
         MPI_Get_count(&status, MPI_BYTE, &bytes);
         Message *message = message_new(0, 0, NULL, bytes - HEADER_BYTES);
         message->rank = status.MPI_SOURCE;
-        MPI_Imrecv((char *)message + SENT_FROM, bytes, MPI_BYTE, &handle,
-                   &transfers_add(&world.receives, message)->request);
+        if (MPI_Imrecv((char *)message + SENT_FROM, bytes, MPI_BYTE, &handle,
+                       transfers_add(&world.receives, message, message->rank)) != MPI_SUCCESS)
+            lost_ranks_add(message->rank);
     }
 }
 
@@ -177,12 +191,14 @@ static void finish_receives(MessageQueue *arrived)
     world.polls++;
     for (size_t i = 0; i < world.receives.count; i++) {
         Transfer *transfer = &world.receives.items[i];
-        size_t *stalled = &world.stalled[transfer->message->rank];
-        if (*stalled != world.polls && transfer_complete(transfer)) {
-            STAILQ_INSERT_TAIL(arrived, transfer->message, next);
-        } else {
+        size_t *stalled = &world.stalled[transfer->peer];
+        if (*stalled == world.polls || !transfer_complete(transfer)) {
             *stalled = world.polls;
             world.receives.items[kept++] = *transfer;
+        } else if (lost_ranks_has(transfer->peer)) {
+            free(transfer->message);
+        } else {
+            STAILQ_INSERT_TAIL(arrived, transfer->message, next);
         }
     }
     world.receives.count = kept;
@@ -195,6 +211,7 @@ void transport_poll(MessageQueue *arrived)
     start_receives();
     finish_receives(arrived);
     finish_sends();
+    lost_ranks_poll(arrived);
 }
 
 /* A rank that waits for its next unit loses about 1% of the time that the last one took. A large
@@ -220,10 +237,11 @@ static void *watch_finalize(void *argument)
     _exit(watch->status);
 }
 
-/* MPI_Finalize waits for every rank, for ever, and no other MPI call may interrupt it. */
+/* MPI_Finalize waits for every rank, for ever, and no other MPI call may interrupt it. It often
+ * waits for a dead one too, and a launcher that outlives ranks does not insist on it. */
 void transport_close(int status, unsigned patience)
 {
-    if (!world.open)
+    if (!world.open || lost_ranks_any())
         return;
     static Watch watch;
     watch = (Watch){status, patience};

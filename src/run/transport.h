@@ -1,5 +1,7 @@
 /* Messages between ranks, over MPI. Between transport_open and transport_close no call waits for
  * another rank, so one that is stopped or cut off holds up nobody. Only the main thread may call.
+ * Where the launcher lets ranks outlive one that dies, they get a MESSAGE_LOST, and what they send
+ * to it is dropped.
  *
  * Without a launcher, and before transport_open, this process is rank 0 of 1 and MPI is never
  * started.

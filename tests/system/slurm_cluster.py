@@ -45,6 +45,8 @@ ReturnToService=2
 KillWait=30
 MinJobAge=3600
 MaxArraySize=4
+# Or the jobs would outrun a test that runs under nice.
+PropagatePrioProcess=1
 NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=16821 CPUs=64 RealMemory=16000
 NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=16822 CPUs=64 RealMemory=16000
 PartitionName=DEFAULT Nodes=n1,n2 MaxTime=60 State=UP

@@ -10,10 +10,12 @@ import shlex
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import h5py
 import pytest
 
+import openmpi5
 from harness import PROGRAM, ROOT, rows
 from slurm_cluster import Cluster, Unavailable, wait_for
 
@@ -86,6 +88,11 @@ class User:
 
     def signal_rank(self, rank, name):
         self.run("kill", f"-{name}", self.pid_of(rank))
+
+    def crash_node_of(self, rank):
+        """Kills the rank together with the daemon that mpirun has on its node."""
+        pid = self.pid_of(rank)
+        self.run("kill", "-KILL", self.run("ps", "-o", "ppid=", pid).stdout.strip(), pid)
 
     def expect(self, state, *jobs):
         assert [self.cluster.outcome(job) for job in jobs] == [state] * len(jobs)
@@ -326,7 +333,8 @@ def running_into_the_time_limit(user):
 
 
 def start_two_ranks(user, launcher):
-    (job,) = user.submit("--nodes", 2, before=SLOW_AT_FIRST, GAMECENSUS_LAUNCHER=launcher)
+    settings = {"GAMECENSUS_LAUNCHER": launcher, "GAMECENSUS_ULFM": "no"}
+    (job,) = user.submit("--nodes", 2, before=SLOW_AT_FIRST, **settings)
     user.wait_for_progress()
     return job
 
@@ -381,16 +389,77 @@ def killed_worker_under_mpirun(user):
     kill_rank(user, "mpirun", 1)
 
 
+def start_under_openmpi5(user, ulfm="yes"):
+    (user.folder / "ompi_info").symlink_to(openmpi5.PREFIX / "bin" / "ompi_info")
+    mpirun = user.stand_in("mpirun", f'exec {shlex.join(openmpi5.mpirun())} "$@"')
+    options = {"before": f"{mpirun}; {SLOW_AT_FIRST}", "GAMECENSUS_LAUNCHER": "mpirun"}
+    (job,) = user.submit("--nodes", 2, GAMECENSUS_ULFM=ulfm, **options)
+    user.wait_for_progress()
+    return job
+
+
 @scenario
-def crashed_node_under_mpirun(user):
+def killed_worker_under_ulfm(user):
+    job = start_under_openmpi5(user)
+    user.signal_rank(1, "KILL")
+    wait_for(lambda: "rank 1 was lost" in user.log(), "the notice")
+    before = user.units_done()
+    wait_for(lambda: user.units_done() > before + 2, "more units")
+    assert user.restarts(job) == 0
+    user.warn(job)
+    user.expect("COMPLETED", job)
+    user.expect_result()
+
+
+@scenario
+def killed_master_under_ulfm(user):
+    job = start_under_openmpi5(user)
+    user.signal_rank(0, "KILL")
+    user.expect("COMPLETED", job)
+    assert user.restarts(job) == 1
+    user.expect_result()
+
+
+def crash_node(user, job):
     """mpirun loses its daemon on the other node long before Slurm would call that node down."""
-    job = start_two_ranks(user, "mpirun")
-    rank = user.pid_of(1)
-    daemon = user.run("ps", "-o", "ppid=", rank).stdout.strip()
-    user.run("kill", "-KILL", daemon, rank)
+    user.crash_node_of(1)
     user.expect("COMPLETED", job)
     assert user.restarts(job) == 1
     user.expect_result(ranks=[2, 2])
+
+
+@scenario
+def crashed_node_under_mpirun(user):
+    crash_node(user, start_two_ranks(user, "mpirun"))
+
+
+@scenario
+def crashed_node_under_openmpi5(user):
+    crash_node(user, start_under_openmpi5(user, ulfm="no"))
+
+
+@scenario
+def crashed_node_under_ulfm(user):
+    crash_node(user, start_under_openmpi5(user))
+
+
+@scenario
+def suspension_that_moves_the_end(user):
+    """The job sleeps through the time at which it first meant to stop."""
+    shorten = 'scontrol update job "$SLURM_JOB_ID" EndTime=now+25; unset SLURM_JOB_END_TIME'
+    before = f"((SLURM_RESTART_COUNT)) || {{ {shorten}; {SLOW}; }}"
+    (job,) = user.submit("--depth", 7, "--units", 5000, "--", "--signal=B:URG@1", before=before)
+    user.wait_for_progress()
+    first_end = datetime.fromisoformat(user.cluster.field(job, "EndTime"))
+    user.run("scontrol", "suspend", job)
+    wait_for(lambda: datetime.now() > first_end, "the first end")
+    before = user.units_done()
+    user.run("scontrol", "resume", job)
+    wait_for(lambda: user.units_done() > before + 2, "more units")
+    assert "stopped" not in user.log()
+    user.warn(job)
+    user.expect("COMPLETED", job)
+    user.expect_result(ranks=[1, 1])
 
 
 @scenario

@@ -138,6 +138,30 @@ static void work_under_way_counts_each_unit_once(void **state)
     schedule_free(schedule);
 }
 
+static void a_lost_ranks_units_go_out_first_and_once(void **state)
+{
+    (void)state;
+    Schedule *schedule = schedule_of((double[]){40, 30, 20, 10}, 4, 1, 3);
+    schedule_enlist(schedule, 1, 2, 4);
+    assert_int_equal(next(schedule, 1, 0), 0);
+    assert_int_equal(next(schedule, 1, 0), 1);
+    assert_int_equal(schedule_lose(schedule, 1), 8);
+    assert_int_equal(next(schedule, 1, 0), NO_UNIT);
+    for (long unit = 0; unit < 3; unit++) {
+        assert_int_equal(next(schedule, 0, 0), unit);
+        assert_false(answer(schedule, 0, unit, 1));
+    }
+
+    /* An overdue unit that another rank holds too is left to that rank. */
+    assert_int_equal(next(schedule, 2, 0), 3);
+    assert_int_equal(next(schedule, 0, 1000), 3);
+    schedule_lose(schedule, 2);
+    answer(schedule, 0, 3, 1);
+    assert_int_equal(next(schedule, 0, 1000), NO_UNIT);
+    assert_int_equal(schedule_unfinished(schedule), 0);
+    schedule_free(schedule);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +171,7 @@ int main(void)
         cmocka_unit_test(a_pooled_rank_takes_one_unit_and_is_expected_sooner),
         cmocka_unit_test(work_under_way_counts_each_unit_once),
         cmocka_unit_test(a_silent_rank_loses_its_whole_queue),
+        cmocka_unit_test(a_lost_ranks_units_go_out_first_and_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
