@@ -54,7 +54,7 @@ quit() {
 patiently() {
     local deadline=$((SECONDS + patience)) pause=1
     until "$@"; do
-        ((SECONDS < deadline)) || return
+        (($? != 127 && SECONDS < deadline)) || return # 127: there is no such command
         sleep $pause
         ((pause >= 16)) || pause=$((2 * pause))
     done
