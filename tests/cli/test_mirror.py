@@ -35,7 +35,7 @@ def test_the_quick_job_leaves_a_file_that_h5py_reads():
     run("run", ROOT / "jobs" / "mirror-quick.yaml", "--depth", 6)
     with h5py.File("mirror-quick.h5") as file:
         assert [int(text) for text in file["results/counts/plays"]] == PLAYS[:7]
-        assert file.attrs["unit_scheme"] == b"home-class-1"
+        assert file.attrs["unit_scheme"] == b"home-class-2"
 
 
 @pytest.mark.parametrize("moves", ["e4 Nf3", "1. e4 e5 2. Nf3 Nf6", "e2e4 g1f3"])

@@ -27,20 +27,27 @@ static inline Position position_from(const char *fen)
     return position;
 }
 
-/* With the least memory, which is left dirty from one search to the next. */
 static inline MirrorSearch search_into(Counts *counts, const Position *root, int depth)
 {
-    static _Alignas(64) char memory[64 << 20];
-    assert_true(mirror_least_memory(depth) <= sizeof memory);
     return (MirrorSearch){.root = *root,
                           .depth = depth,
                           .class = EVERY_POSITION,
                           .merge = true,
-                          .memory = memory,
-                          .memory_size = mirror_least_memory(depth),
                           .plays = counts->plays,
                           .mates = counts->mates,
                           .lines = counts->lines};
+}
+
+/* One for each kernel, with little memory, which is left dirty from one search to the next. */
+static inline MirrorSearcher *searcher_of(MirrorKernel kernel)
+{
+    static MirrorSearcher *searchers[MIRROR_REFERENCE + 1];
+    Error error;
+    if (!searchers[kernel])
+        searchers[kernel] = mirror_searcher_new(kernel, MIRROR_MAX_DEPTH, 1,
+                                                mirror_least_memory(MIRROR_MAX_DEPTH), &error);
+    assert_non_null(searchers[kernel]);
+    return searchers[kernel];
 }
 
 static inline Counts count_with(MirrorKernel kernel, const Position *root, int depth, bool merge)
@@ -49,8 +56,19 @@ static inline Counts count_with(MirrorKernel kernel, const Position *root, int d
     Error error;
     MirrorSearch search = search_into(&counts, root, depth);
     search.merge = merge;
-    assert_true(mirror_count(kernel, search, counts.plays, counts.mates, &error));
+    assert_true(mirror_count(searcher_of(kernel), search, counts.plays, counts.mates, &error));
     return counts;
+}
+
+/* With a searcher of its own. */
+static inline void search_in(MirrorKernel kernel, int threads, size_t memory,
+                             const MirrorSearch *search)
+{
+    Error error;
+    MirrorSearcher *searcher = mirror_searcher_new(kernel, search->depth, threads, memory, &error);
+    assert_non_null(searcher);
+    assert_true(mirror_search(searcher, search, &error));
+    mirror_searcher_free(searcher);
 }
 
 static inline void expect_counts(const Counts *found, const Counts *wanted, int depth,

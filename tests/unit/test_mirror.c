@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "gamecensus/chess.h"
-#include "games/chess/mirror/sliced/ordinary.h"
+#include "games/chess/mirror/rules/ordinary.h"
 #include "games/chess/reference.h"
 
 /* The kernels are some six times slower under the sanitizers. */
@@ -160,7 +160,7 @@ static void weights_and_counts_pass_64_bits(void **state)
     expect_of_fast_kernels(&root, &wanted, 45);
 }
 
-static void weights_pass_the_32_bits_of_a_queue(void **state)
+static void weights_pass_those_of_short_entries(void **state)
 {
     (void)state;
     Position root = position_from("r3k3/7p/8/8/8/8/7P/R3K3 w Qq -");
@@ -202,13 +202,14 @@ static void overflow_and_stopping_are_errors(void **state)
             continue;
         Counts counts = {0};
         MirrorSearch search = search_into(&counts, &kings, 60);
-        assert_false(mirror_search(kernel, &search, &error));
+        assert_false(mirror_search(searcher_of(kernel), &search, &error));
         assert_non_null(strstr(error.message, "128 bits"));
         for (int merge = 0; merge < 2; merge++) {
             search = search_into(&counts, &start, 20);
             search.merge = merge;
             search.stop = &stop;
-            assert_false(mirror_count(kernel, search, counts.plays, counts.mates, &error));
+            assert_false(
+                mirror_count(searcher_of(kernel), search, counts.plays, counts.mates, &error));
             assert_int_equal(error.status, STATUS_STOPPED);
         }
     }
@@ -223,7 +224,7 @@ int main(void)
         cmocka_unit_test(random_positions_give_the_literal_counts),
         cmocka_unit_test(the_circuit_agrees_with_scalar_code_on_millions_of_positions),
         cmocka_unit_test(weights_and_counts_pass_64_bits),
-        cmocka_unit_test(weights_pass_the_32_bits_of_a_queue),
+        cmocka_unit_test(weights_pass_those_of_short_entries),
         cmocka_unit_test(a_deep_search_fits_a_small_stack),
         cmocka_unit_test(overflow_and_stopping_are_errors),
     };

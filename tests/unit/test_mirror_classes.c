@@ -52,17 +52,20 @@ static void classes_add_up_alike_on_every_kernel(void **state)
         Counts whole, sum = {0};
         assert_true(reference_mirror(&root, depth, NULL, whole.plays, whole.mates, &error));
         int split = (int)random_below(&random, depth + 1);
-        PositionClass class = {.buckets = 1 + (uint32_t)random_below(&random, 2)};
+        PositionClass class = {.buckets = 1 + (uint32_t)random_below(&random, 2),
+                               .by_slow_men = random_below(&random, 2)};
         for (int j = 0; j < 3; j++)
             class.watched |= bit((Square)random_below(&random, 16));
         do {
             for (class.bucket = 0; class.bucket < class.buckets; class.bucket++) {
                 Counts found[MIRROR_REFERENCE + 1] = {0};
-                for (MirrorKernel kernel = MIRROR_REFERENCE + 1; kernel-- > 0 && can_run(kernel);) {
+                for (MirrorKernel kernel = MIRROR_REFERENCE + 1; kernel-- > 0;) {
+                    if (!can_run(kernel))
+                        continue;
                     MirrorSearch search = search_into(&found[kernel], &root, depth);
                     search.split = split;
                     search.class = class;
-                    assert_true(mirror_search(kernel, &search, &error));
+                    assert_true(mirror_search(searcher_of(kernel), &search, &error));
                     assert_memory_equal(&found[kernel], &found[MIRROR_REFERENCE], sizeof(Counts));
                 }
                 for (int n = 0; n <= depth; n++) {

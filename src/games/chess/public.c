@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 
-#include "base/alloc.h"
 #include "games/chess/fen.h"
 #include "games/chess/mirror/search.h"
 #include "games/chess/mirror_rules.h"
@@ -53,14 +52,12 @@ int gamecensus_mirror(const char *fen, int depth, size_t memory, char plays[GAME
     if (!read_arguments(fen, depth, &search.root, &error) ||
         !mirror_check_start(&search.root, &error))
         return report(&error, message, message_size);
-    search.memory_size = memory > mirror_least_memory(depth) ? memory : mirror_least_memory(depth);
-    search.memory = alloc_pages(search.memory_size);
+    size_t least = mirror_least_memory(depth);
+    MirrorSearcher *searcher = mirror_searcher_new(mirror_fastest_kernel(), depth, 1,
+                                                   memory > least ? memory : least, &error);
     Count all_plays[MAX_DEPTH + 1], all_mates[MAX_DEPTH + 1];
-    bool counted = search.memory
-                       ? mirror_count(mirror_fastest_kernel(), search, all_plays, all_mates, &error)
-                       : error_set(&error, STATUS_FAILED, "the system refused %zu bytes of memory",
-                                   search.memory_size);
-    alloc_free_pages(search.memory, search.memory_size);
+    bool counted = searcher && mirror_count(searcher, search, all_plays, all_mates, &error);
+    mirror_searcher_free(searcher);
     if (!counted)
         return report(&error, message, message_size);
     count_format(all_plays[depth], plays);

@@ -10,12 +10,12 @@
 
 _Static_assert((int)CHESS_MAX_DEPTH <= (int)MIRROR_MAX_DEPTH, "the kernels take any job's depth");
 
+/* Three of these run the circuit from one source, so none of them can check another. */
 static const Kernel kernels[] = {
     [MIRROR_AVX512] = {"avx512", "counts the last move of 512 positions at once",
-                       .available = cpu_has_avx512},
-    [MIRROR_AVX2] = {"avx2", "the same for 256", .available = cpu_has_avx2},
+                       .available = cpu_has_avx512, .checker = "portable"},
+    [MIRROR_AVX2] = {"avx2", "the same for 256", .available = cpu_has_avx2, .checker = "portable"},
     [MIRROR_PORTABLE] = {"portable", .help = "one position at a time, for any CPU"},
-    /* The fastest other kernel would be the very circuit that this one runs. */
     [MIRROR_MIXED] = {"mixed", "the fastest for the last move, and scalar code for the one before",
                       .available = cpu_has_avx2, .checker = "portable"},
     [MIRROR_REFERENCE] = {"reference", .help = "plays every move by the plain rules"},
@@ -48,12 +48,6 @@ static const Table tables[] = {
 };
 
 static const ChessPace pace = {.seconds = 1e-8, .merged = 0.3};
-
-/* A thread's tables. */
-typedef struct {
-    void *pages;
-    size_t size;
-} Scratch;
 
 static bool is_by_prefix(const ChessSetup *setup)
 {
@@ -89,64 +83,73 @@ static bool plan_prefixes(const Setup *setup, const Planning *planning, Plan *pl
     return chess_prefix_plan(setup, pace, planning, plan, error);
 }
 
-static MirrorSearch search_for(const Task *task)
+/* The scratch is a searcher. */
+static bool have_searcher(const Task *task, Error *error)
 {
-    const Scratch *scratch = *task->scratch;
-    return (MirrorSearch){.merge = ((const ChessSetup *)task->setup)->transpositions,
-                          .memory = scratch->pages,
-                          .memory_size = scratch->size,
-                          .stop = task->stop};
+    if (!*task->scratch)
+        *task->scratch = mirror_searcher_new((MirrorKernel)task->kernel,
+                                             ((const ChessSetup *)task->setup)->depth,
+                                             task->threads, task->memory, error);
+    return *task->scratch;
+}
+
+static void free_scratch(void *searcher)
+{
+    mirror_searcher_free(searcher);
 }
 
 static bool count_lines(const Task *task, const Position *position, int depth, Count plays[],
                         Count mates[], Error *error)
 {
-    MirrorSearch search = search_for(task);
-    if (task->kernel == MIRROR_REFERENCE && !search.merge)
+    bool merge = ((const ChessSetup *)task->setup)->transpositions;
+    if (task->kernel == MIRROR_REFERENCE && !merge)
         return reference_mirror(position, depth, task->stop, plays, mates, error);
-    search.root = *position;
-    search.depth = depth;
-    return mirror_count((MirrorKernel)task->kernel, search, plays, mates, error);
-}
-
-static bool have_scratch(const Task *task, Error *error)
-{
-    if (*task->scratch)
-        return true;
-    void *pages = alloc_pages(task->memory);
-    if (!pages)
-        return error_set(error, STATUS_FAILED, "the system refused the memory; lower 'memory'");
-    Scratch *scratch = *task->scratch = alloc_zeroed(1, sizeof *scratch);
-    *scratch = (Scratch){pages, task->memory};
-    return true;
+    MirrorSearch search = {.root = *position, .depth = depth, .merge = merge, .stop = task->stop};
+    return mirror_count(*task->scratch, search, plays, mates, error);
 }
 
 static bool compute_prefixes(const Task *task, Error *error)
 {
-    return have_scratch(task, error) && chess_prefix_compute(task, count_lines, error);
+    return have_searcher(task, error) && chess_prefix_compute(task, count_lines, error);
 }
 
-static bool compute_class(const Task *task, Error *error)
+static bool compute_class_1(const Task *task, Error *error)
 {
-    return have_scratch(task, error) && mirror_classes_compute(task, search_for(task), error);
+    return have_searcher(task, error) && mirror_classes_compute(task, *task->scratch, false, error);
 }
 
-static void free_scratch(void *memory)
+static bool compute_class_2(const Task *task, Error *error)
 {
-    Scratch *scratch = memory;
-    if (scratch)
-        alloc_free_pages(scratch->pages, scratch->size);
-    free(scratch);
+    return have_searcher(task, error) && mirror_classes_compute(task, *task->scratch, true, error);
+}
+
+static bool pooled(const Setup *setup, size_t kernel)
+{
+    (void)setup;
+    return kernel != MIRROR_REFERENCE;
 }
 
 static const Scheme by_class = {
-    .format = MIRROR_CLASS_FORMAT,
+    .format = MIRROR_CLASS_FORMAT_2,
     .tables = tables,
     .table_count = LENGTH_OF(tables),
     .counters = mirror_classes_counters,
     .plan = mirror_classes_plan,
     .fits = fits,
-    .compute = compute_class,
+    .pooled = pooled,
+    .compute = compute_class_2,
+    .free_scratch = free_scratch,
+    .gather = mirror_classes_gather,
+};
+
+/* Its units were cut for one thread each, and are still computed so. */
+static const Scheme by_class_1 = {
+    .format = MIRROR_CLASS_FORMAT_1,
+    .tables = tables,
+    .table_count = LENGTH_OF(tables),
+    .counters = mirror_classes_counters,
+    .fits = fits,
+    .compute = compute_class_1,
     .free_scratch = free_scratch,
     .gather = mirror_classes_gather,
 };
@@ -175,7 +178,7 @@ const Kind mirror_kind = {
     .key_count = CHESS_KEY_COUNT,
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
-    .schemes = (const Scheme *const[]){&by_class, &by_prefix, NULL},
+    .schemes = (const Scheme *const[]){&by_class, &by_class_1, &by_prefix, NULL},
     .prepare = prepare,
     .free_setup = free,
     .choose_scheme = choose_scheme,

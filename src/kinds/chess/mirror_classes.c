@@ -17,7 +17,8 @@ static Count *group_of(const ChessSetup *setup, Count *counters, size_t group)
     return counters + group * (size_t)(setup->depth + 1);
 }
 
-bool mirror_classes_compute(const Task *task, MirrorSearch search, Error *error)
+bool mirror_classes_compute(const Task *task, MirrorSearcher *searcher, bool by_slow_men,
+                            Error *error)
 {
     const ChessSetup *setup = task->setup;
     const int64_t *words = task->unit->words;
@@ -26,15 +27,20 @@ bool mirror_classes_compute(const Task *task, MirrorSearch search, Error *error)
     if (watched & ~UINT16_MAX || home & ~watched || bucket < 0 || bucket >= buckets ||
         buckets > UINT32_MAX)
         return error_set(error, STATUS_FAILED, "the plan has a unit that is no class of positions");
-    search.root = setup->start;
-    search.depth = setup->depth;
-    search.split = setup->split_depth;
-    search.class =
-        (PositionClass){(uint16_t)watched, (uint16_t)home, (uint32_t)bucket, (uint32_t)buckets};
-    search.plays = group_of(setup, task->counters, PLAYS);
-    search.mates = group_of(setup, task->counters, MATES);
-    search.lines = group_of(setup, task->counters, LINES);
-    return mirror_search((MirrorKernel)task->kernel, &search, error);
+    MirrorSearch search = {
+        .root = setup->start,
+        .depth = setup->depth,
+        .split = setup->split_depth,
+        .class = {(uint16_t)watched, (uint16_t)home, (uint32_t)bucket, (uint32_t)buckets,
+                  by_slow_men},
+        .merge = true,
+        .stop = task->stop,
+        .done = task->done,
+        .plays = group_of(setup, task->counters, PLAYS),
+        .mates = group_of(setup, task->counters, MATES),
+        .lines = group_of(setup, task->counters, LINES),
+    };
+    return mirror_search(searcher, &search, error);
 }
 
 /* The plays of move n are counted by the owners of their parents, and the lines that go on from

@@ -7,9 +7,12 @@
 #include "games/chess/mirror/search.h"
 #include "kinds/chess/setup.h"
 
-/* For a Scheme. */
+/* For the two Schemes. They differ in what a bucket depends on: in the released one, on all the
+ * men. */
 /* clang-format off */
-#define MIRROR_CLASS_FORMAT {"home-class-1", {"watched", "home", "bucket", "buckets"}, 4}
+#define MIRROR_CLASS_WORDS {"watched", "home", "bucket", "buckets"}, 4
+#define MIRROR_CLASS_FORMAT_1 {"home-class-1", MIRROR_CLASS_WORDS}
+#define MIRROR_CLASS_FORMAT_2 {"home-class-2", MIRROR_CLASS_WORDS}
 /* clang-format on */
 
 enum { CLASS_WATCHED, CLASS_HOME, CLASS_BUCKET, CLASS_BUCKETS };
@@ -18,8 +21,8 @@ bool mirror_classes_plan(const Setup *setup, const Planning *planning, Plan *pla
 
 CounterLayout mirror_classes_counters(const Setup *setup);
 
-/* `search` gives the memory. */
-bool mirror_classes_compute(const Task *task, MirrorSearch search, Error *error);
+bool mirror_classes_compute(const Task *task, MirrorSearcher *searcher, bool by_slow_men,
+                            Error *error);
 
 bool mirror_classes_gather(const Setup *setup, const Plan *plan, const Count *counters,
                            RowSink *rows, Error *error);

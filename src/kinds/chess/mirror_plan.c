@@ -10,7 +10,7 @@
 
 /* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
 static const double POSITION_SECONDS = 1.1e-7, LAST_MOVE_SECONDS = 6.5e-9, UNIT_SECONDS = 2e-4;
-static const double LONGEST_UNIT = 40, LEAST_PROGRESS = 0.9;
+static const double LEAST_PROGRESS = 0.9;
 
 enum {
     BYTES_A_POSITION = 36,
@@ -19,7 +19,6 @@ enum {
     THINNEST = 16,
     SPECIMENS_A_UNIT = 128,
     SPECIMENS_A_SECOND = 24, /* a long job can afford a closer look */
-    MOST_AUTO_UNITS = 65536, /* unless `units` asks for more */
 };
 
 /* The specimens, up to the split depth, that a class has to visit. */
@@ -70,13 +69,6 @@ static Cost cost_of(const Cutter *cutter, const PositionClass *class, const Mirr
     return cost;
 }
 
-static PositionClass half_of(PositionClass class, Square square, bool at_home)
-{
-    class.watched |= bit(square);
-    class.home |= at_home ? bit(square) : 0;
-    return class;
-}
-
 /* The square that adds the least work for the evenness of its halves, if any makes both cheaper. */
 static Square best_square(const Cutter *cutter, const Part *part, double seconds)
 {
@@ -84,8 +76,8 @@ static Square best_square(const Cutter *cutter, const Part *part, double seconds
     double least = INFINITY;
     for (Bitboard squares = (uint16_t)~part->class.watched; squares;) {
         Square square = pop_square(&squares);
-        PositionClass away = half_of(part->class, square, false),
-                      home = half_of(part->class, square, true);
+        PositionClass away = class_half(part->class, square, false),
+                      home = class_half(part->class, square, true);
         Cost a = cost_of(cutter, &away, &part->sample), b = cost_of(cutter, &home, &part->sample);
         double added = (seconds_of(a) + seconds_of(b) - seconds) / sqrt(a.owned * b.owned);
         if (fmax(seconds_of(a), seconds_of(b)) < LEAST_PROGRESS * seconds && added < least) {
@@ -133,7 +125,7 @@ static bool cut_part(Cutter *cutter, const Part *part, Error *error)
     Part half = {.sample.specimens = alloc_resize(NULL, part->sample.count, sizeof(Specimen))};
     bool ok = true;
     for (int at_home = 0; ok && at_home < 2; at_home++) {
-        half.class = half_of(part->class, square, at_home);
+        half.class = class_half(part->class, square, at_home);
         half.sample.count = 0;
         for (size_t i = 0; i < part->sample.count; i++)
             if (must_visit(cutter, &half.class, &part->sample.specimens[i]))
@@ -200,7 +192,7 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
  * 20, and 39 seconds of a job of an hour. */
 static double target_for(double seconds)
 {
-    return fmax(fmin(0.65 * sqrt(seconds), LONGEST_UNIT), seconds / MOST_AUTO_UNITS);
+    return fmax(sqrt(seconds), seconds / 48);
 }
 
 bool mirror_classes_plan(const Setup *chess, const Planning *planning, Plan *plan, Error *error)

@@ -16,11 +16,20 @@ typedef struct {
     uint16_t watched; /* the home squares that the class fixes */
     uint16_t home;    /* those of them that hold their man */
     uint32_t bucket, buckets;
+    bool by_slow_men; /* what the bucket depends on: see class_bucket_holds */
 } PositionClass;
 
 #define EVERY_POSITION ((PositionClass){.buckets = 1})
 
 enum { UNREACHABLE = 1000 };
+
+/* For a square that the class does not yet watch. */
+static inline PositionClass class_half(PositionClass class, Square square, bool at_home)
+{
+    class.watched |= bit(square);
+    class.home |= at_home ? bit(square) : 0;
+    return class;
+}
 
 static inline unsigned home_set(const Position *position)
 {
@@ -51,7 +60,8 @@ static inline int class_distance(const PositionClass *class, unsigned home, unsi
     return to_enter & pawns ? UNREACHABLE : moves;
 }
 
-/* The bucket depends on which squares of ranks 1 to 4 are occupied, by either side. */
+/* The bucket depends on which squares of ranks 1 to 4 are occupied, by either side. With
+ * `by_slow_men` only pawns, rooks and kings count, so that most moves stay within a bucket. */
 static inline bool class_bucket_holds(const PositionClass *class, uint32_t occupied)
 {
     uint64_t hash = occupied * (uint64_t)0x9e3779b97f4a7c15;
@@ -61,9 +71,11 @@ static inline bool class_bucket_holds(const PositionClass *class, uint32_t occup
 
 static inline bool class_holds(const PositionClass *class, const Position *position)
 {
+    const Bitboard *men = position->pieces;
+    Bitboard occupied = class->by_slow_men ? men[PAWN] | men[ROOK] | men[KING]
+                                           : position->colours[WHITE] | position->colours[BLACK];
     return (home_set(position) & class->watched) == class->home &&
-           class_bucket_holds(class,
-                              (uint32_t)(position->colours[WHITE] | position->colours[BLACK]));
+           class_bucket_holds(class, (uint32_t)occupied);
 }
 
 #endif

@@ -1,11 +1,6 @@
-/* The kernel that counts the last move of 256 positions at once. */
-#define LANE_BYTES 32
-#include "games/chess/mirror/sliced/queues.h"
-#include "games/chess/mirror/sliced/sketches.h"
+/* The kernel that takes 256 positions through the circuit at once. */
+#include "games/chess/mirror/sliced/kernel.h"
 
-#include "games/chess/mirror/merge/levels.h"
+_Static_assert(LANE_COUNT == 256, "this file is compiled for its own instruction set");
 
-bool mirror_search_avx2(const MirrorSearch *search, Error *error)
-{
-    return search_levels(search, error);
-}
+const MirrorBackend mirror_avx2 = SLICED_BACKEND;

@@ -1,11 +1,6 @@
-/* The kernel that counts the last move of 512 positions at once. */
-#define LANE_BYTES 64
-#include "games/chess/mirror/sliced/queues.h"
-#include "games/chess/mirror/sliced/sketches.h"
+/* The kernel that takes 512 positions through the circuit at once. */
+#include "games/chess/mirror/sliced/kernel.h"
 
-#include "games/chess/mirror/merge/levels.h"
+_Static_assert(LANE_COUNT == 512, "this file is compiled for its own instruction set");
 
-bool mirror_search_avx512(const MirrorSearch *search, Error *error)
-{
-    return search_levels(search, error);
-}
+const MirrorBackend mirror_avx512 = SLICED_BACKEND;

@@ -1,9 +1,32 @@
-/* The kernel in plain C, which counts the last move one position at a time. */
-#include "games/chess/mirror/scalar.h"
+/* The kernel in plain C. It takes one position at a time, by its full key, and does not merge the
+ * last move. So it can check the circuit, the short keys and their shortcuts. */
+#include "games/chess/mirror/full_keys.h"
 
-#include "games/chess/mirror/merge/levels.h"
-
-bool mirror_search_portable(const MirrorSearch *search, Error *error)
+static size_t state_size(size_t most_queued)
 {
-    return search_levels(search, error);
+    (void)most_queued;
+    return 0;
 }
+
+/* It holds nothing back, so it has nothing to start or to finish. */
+static void do_nothing(MirrorWorker *worker)
+{
+    (void)worker;
+}
+
+static void count_last(MirrorWorker *worker, MirrorKey key, Count weight)
+{
+    tally_lines(&worker->last, weight);
+    count_plays(&worker->last, key, weight);
+}
+
+static void count_full(MirrorWorker *worker, const Entry *entries, size_t count)
+{
+    count_one_by_one(worker, entries, count, count_last);
+}
+
+const MirrorBackend mirror_portable = {.state_size = state_size,
+                                       .start = do_nothing,
+                                       .expand = expand_one_by_one,
+                                       .count_full = count_full,
+                                       .finish = do_nothing};

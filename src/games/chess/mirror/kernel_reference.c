@@ -1,10 +1,12 @@
 /* The literal kernel for a class of positions: the plain rules on whole boards, at every move. It
  * shares no key, table or move generator with the others. So that it can recheck a unit of a deep
  * job, it does merge equal boards, and drops those that are too far from the class. */
+#include "games/chess/mirror/kernel_reference.h"
+
 #include <search.h>
 #include <string.h>
 
-#include "games/chess/mirror/search.h"
+#include "base/alloc.h"
 #include "games/chess/mirror_rules.h"
 #include "games/chess/overflow.h"
 
@@ -18,11 +20,11 @@ typedef struct {
     Node *nodes;
     size_t count;
     void *tree; /* of tsearch, over the nodes */
-} Level;
+} NodeLevel;
 
 typedef struct {
     const MirrorSearch *search;
-    Level levels[MIRROR_MAX_DEPTH + 1];
+    NodeLevel levels[MIRROR_MAX_DEPTH + 1];
     size_t capacity; /* of each level */
     Error *error;
 } Searcher;
@@ -38,7 +40,7 @@ static void keep_node(void *node)
     (void)node;
 }
 
-static void forget_order(Level *level)
+static void forget_order(NodeLevel *level)
 {
     tdestroy(level->tree, keep_node);
     level->tree = NULL;
@@ -48,7 +50,10 @@ static bool visit_level(Searcher *searcher, int moves);
 
 static bool add_node(Searcher *searcher, int moves, const Node *node)
 {
-    Level *level = &searcher->levels[moves];
+    NodeLevel *level = &searcher->levels[moves];
+    if (!level->nodes && !(level->nodes = alloc_pages(searcher->capacity * sizeof(Node))))
+        return error_set(searcher->error, STATUS_FAILED,
+                         "the system refused the memory; lower 'memory'");
     Node *fresh = &level->nodes[level->count];
     *fresh = *node;
     Node **found = tsearch(fresh, &level->tree, compare_nodes);
@@ -107,7 +112,7 @@ static bool visit_node(Searcher *searcher, int moves, const Node *node)
 
 static bool visit_level(Searcher *searcher, int moves)
 {
-    Level *level = &searcher->levels[moves];
+    NodeLevel *level = &searcher->levels[moves];
     forget_order(level);
     for (; level->count; level->count--)
         if (!visit_node(searcher, moves, &level->nodes[level->count - 1]))
@@ -115,17 +120,16 @@ static bool visit_level(Searcher *searcher, int moves)
     return true;
 }
 
-bool mirror_search_reference(const MirrorSearch *search, Error *error)
+bool mirror_search_reference(const MirrorSearch *search, size_t memory, Error *error)
 {
-    /* Half of the memory stays untouched, to make up for what the trees allocate. */
-    size_t capacity = search->memory_size / 2 / sizeof(Node) / (size_t)(search->depth + 1);
+    /* Half of the memory is left for what the trees allocate. */
+    size_t capacity = memory / 2 / sizeof(Node) / (size_t)(search->depth + 1);
     Searcher searcher = {.search = search, .capacity = capacity, .error = error};
-    for (int moves = 0; moves < search->depth; moves++)
-        searcher.levels[moves].nodes = (Node *)search->memory + (size_t)moves * capacity;
     bool ok = go_on_to(&searcher, 0, &(Node){search->root, 1});
     for (int moves = 0; moves < search->depth; moves++) {
         ok = ok && visit_level(&searcher, moves);
         forget_order(&searcher.levels[moves]);
+        alloc_free_pages(searcher.levels[moves].nodes, capacity * sizeof(Node));
     }
     return ok;
 }

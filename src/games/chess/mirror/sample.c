@@ -15,27 +15,12 @@ typedef struct {
     MirrorKey *keys;
     size_t count;
     double positions; /* that they stand for together, in equal shares */
-} Level;
+} SampleLevel;
 
-static size_t find_children(MirrorKey key, MirrorKey children[MOST_CHILDREN])
+static size_t children_of(MirrorKey key, MirrorKey children[MOST_CHILDREN])
 {
-    Symmetric position = key_decode(key);
-    Plays plays;
-    find_plays(&position, &plays);
-    return write_children(key_settled(key), &plays, children);
-}
-
-static uint64_t key_hash(MirrorKey key)
-{
-    KeyHalves halves = (KeyHalves)key;
-    Count product = (Count)(halves[0] ^ 0x9e3779b97f4a7c15) * (halves[1] ^ 0xbf58476d1ce4e5b9);
-    return ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x94d049bb133111eb;
-}
-
-static bool same_key(MirrorKey a, MirrorKey b)
-{
-    KeyHalves differing = (KeyHalves)(a ^ b);
-    return !(differing[0] | differing[1]);
+    unsigned mates;
+    return find_children(key, children, &mates);
 }
 
 /* In an order that is unrelated to the men. */
@@ -46,21 +31,21 @@ static int compare_keys(const void *a, const void *b)
 }
 
 /* Finds the next level's positions, and keeps up to `size`. */
-static Level search_whole(const Level *level, size_t size)
+static SampleLevel search_whole(const SampleLevel *level, size_t size)
 {
     MirrorKey *keys = NULL;
     size_t count = 0, distinct = 0;
     for (size_t i = 0, room = 0; i < level->count; i++) {
         if (count + MOST_CHILDREN > room)
             keys = alloc_resize(keys, room = 2 * room + MOST_CHILDREN, sizeof *keys);
-        count += find_children(level->keys[i], keys + count);
+        count += children_of(level->keys[i], keys + count);
     }
     if (count)
         qsort(keys, count, sizeof *keys, compare_keys);
     for (size_t i = 0; i < count; i++)
-        if (!distinct || !same_key(keys[i], keys[distinct - 1]))
+        if (!distinct || !key_equal(keys[i], keys[distinct - 1]))
             keys[distinct++] = keys[i];
-    return (Level){keys, distinct < size ? distinct : size, (double)distinct};
+    return (SampleLevel){keys, distinct < size ? distinct : size, (double)distinct};
 }
 
 static uint32_t pawns_of(MirrorKey key)
@@ -86,12 +71,13 @@ static double guess_parents(MirrorKey root, MirrorKey key, int moves, size_t sib
 
 /* Keeps a child each time that the children's positions add up to another `step`, unless that is 0.
  * Returns their sum. */
-static double pick_children(const Level *level, MirrorKey root, int moves, double step, Level *next)
+static double pick_children(const SampleLevel *level, MirrorKey root, int moves, double step,
+                            SampleLevel *next)
 {
     double sum = 0, share = level->positions / (double)level->count;
     for (size_t i = 0; i < level->count; i++) {
         MirrorKey children[MOST_CHILDREN];
-        for (size_t j = 0, count = find_children(level->keys[i], children); j < count; j++) {
+        for (size_t j = 0, count = children_of(level->keys[i], children); j < count; j++) {
             sum += share / guess_parents(root, children[j], moves, count);
             while (step > 0 && sum > ((double)next->count + 0.5) * step)
                 next->keys[next->count++] = children[j];
@@ -100,9 +86,9 @@ static double pick_children(const Level *level, MirrorKey root, int moves, doubl
     return sum;
 }
 
-static Level search_part(const Level *level, MirrorKey root, int moves, size_t size)
+static SampleLevel search_part(const SampleLevel *level, MirrorKey root, int moves, size_t size)
 {
-    Level next = {alloc_resize(NULL, size, sizeof(MirrorKey)), 0, 0};
+    SampleLevel next = {alloc_resize(NULL, size, sizeof(MirrorKey)), 0, 0};
     next.positions = pick_children(level, root, moves, 0, &next);
     pick_children(level, root, moves, next.positions / (double)size, &next);
     qsort(next.keys, next.count, sizeof(MirrorKey), compare_keys);
@@ -122,7 +108,7 @@ static Specimen specimen_of(MirrorKey key, int moves, double positions)
 {
     MirrorKey children[MOST_CHILDREN];
     return (Specimen){positions, (uint16_t)planes_home_set(planes_of(&key)),
-                      (uint16_t)find_children(key, children),
+                      (uint16_t)children_of(key, children),
                       (uint8_t)planes_castling(planes_of(&key)), (uint8_t)moves};
 }
 
@@ -132,7 +118,7 @@ MirrorSample mirror_sample(const Position *root, int split, int last, size_t siz
                                         (size_t)(split + 1) * size + (size_t)(last - split) * FEW,
                                         sizeof(Specimen)),
                            0};
-    Level level = {alloc_resize(NULL, 1, sizeof(MirrorKey)), 1, 1};
+    SampleLevel level = {alloc_resize(NULL, 1, sizeof(MirrorKey)), 1, 1};
     MirrorKey start = level.keys[0] = key_from_position(root);
     for (int moves = 0; level.count; moves++) {
         for (size_t i = 0; i < level.count; i++)
@@ -142,7 +128,7 @@ MirrorSample mirror_sample(const Position *root, int split, int last, size_t siz
             break;
         bool whole = level.count <= MOST_SEARCHED_WHOLE && (double)level.count == level.positions;
         size = moves < split ? size : FEW;
-        Level next =
+        SampleLevel next =
             whole ? search_whole(&level, size) : search_part(&level, start, moves + 1, size);
         next.positions = fmin(next.positions, fmax(most_positions(root), (double)next.count));
         free(level.keys);

@@ -26,23 +26,14 @@ ALWAYS_INLINE MirrorKey *write_pawns(MirrorKey key, PawnMove move, Bitboard targ
     return write_steps(key, PAWN, targets, pawn_advance[move], stride, out);
 }
 
-/* The children that have the same king, no new piece and no capture en passant. `key` is settled.
- * Returns the end of what it wrote. */
-ALWAYS_INLINE MirrorKey *write_plain_children(MirrorKey key, const Plays *plays, MirrorKey *out)
+/* The pawns' moves that neither promote nor leave a capture en passant. `key` is settled, here and
+ * below. Each writer returns the end of what it wrote. */
+ALWAYS_INLINE MirrorKey *write_pawn_children(MirrorKey key, const Plays *plays, MirrorKey *out)
 {
-    Bitboard double_steps = plays->pawns[DOUBLE_PUSH] & ~plays->passing;
     out = write_pawns(key, PUSH, plays->pawns[PUSH], 8, out);
-    out = write_pawns(key, DOUBLE_PUSH, double_steps, 6, out);
+    out = write_pawns(key, DOUBLE_PUSH, plays->pawns[DOUBLE_PUSH] & ~plays->passing, 6, out);
     out = write_pawns(key, TAKE_LEFT, plays->pawns[TAKE_LEFT], 2, out);
-    out = write_pawns(key, TAKE_RIGHT, plays->pawns[TAKE_RIGHT], 2, out);
-    /* These mostly suffice for a queen, two bishops, two knights and two rooks. */
-    static const int strides[USUAL_PIECES] = {13, 7, 7, 6, 6, 3, 3};
-#pragma GCC unroll 7
-    for (int i = 0; i < USUAL_PIECES; i++)
-        out = write_man(key, plays->pieces[i], strides[i], out);
-    for (int i = USUAL_PIECES; i < plays->piece_count; i++)
-        out = write_man(key, plays->pieces[i], 1, out);
-    return out;
+    return write_pawns(key, TAKE_RIGHT, plays->pawns[TAKE_RIGHT], 2, out);
 }
 
 ALWAYS_INLINE MirrorKey key_without_king(MirrorKey key, Square king)
@@ -69,13 +60,17 @@ ALWAYS_INLINE MirrorKey *write_king_children(MirrorKey key, const Plays *plays, 
     return out;
 }
 
+/* After a double step whose reflection may be taken en passant. */
+ALWAYS_INLINE MirrorKey passing_child(MirrorKey key, Square to)
+{
+    return (key & key_tables.without[to - 16]) | (MirrorKey){0, 0, 0, (uint32_t)bit(to)};
+}
+
 /* Promotions, and the double steps that leave a capture en passant. */
 ALWAYS_INLINE MirrorKey *write_rare_children(MirrorKey key, const Plays *plays, MirrorKey *out)
 {
-    for (Bitboard steps = plays->passing; steps;) {
-        Square to = pop_square(&steps);
-        *out++ = (key & key_tables.without[to - 16]) | (MirrorKey){0, 0, 0, (uint32_t)bit(to)};
-    }
+    for (Bitboard steps = plays->passing; steps;)
+        *out++ = passing_child(key, pop_square(&steps));
     for (int i = 0; i < plays->promotion_count; i++)
         out = write_man(key, plays->promotions[i], 1, out);
     return out;
@@ -85,9 +80,14 @@ ALWAYS_INLINE MirrorKey *write_rare_children(MirrorKey key, const Plays *plays, 
 ALWAYS_INLINE size_t write_children(MirrorKey key, const Plays *plays,
                                     MirrorKey children[MOST_CHILDREN])
 {
-    MirrorKey *out = write_plain_children(key, plays, children);
+    MirrorKey *out = write_pawn_children(key, plays, children);
+    for (int i = 0; i < plays->piece_count; i++)
+        out = write_man(key, plays->pieces[i], 4, out);
     out = write_king_children(key, plays, out);
     return (size_t)(write_rare_children(key, plays, out) - children);
 }
+
+/* The same for any key, with the number of its mates, for code that is not in a hurry. */
+size_t find_children(MirrorKey key, MirrorKey children[MOST_CHILDREN], unsigned *mates);
 
 #endif

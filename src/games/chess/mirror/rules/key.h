@@ -26,14 +26,8 @@ typedef uint32_t MirrorKey __attribute__((vector_size(16)));
 typedef uint64_t KeyHalves __attribute__((vector_size(16)));
 
 typedef struct {
-    union {
-        MirrorKey key;
-        uint64_t halves[2];
-    };
-    union {
-        Count weight; /* the number of lines that reach it */
-        uint32_t weight_words[4];
-    };
+    MirrorKey key;
+    Count weight; /* the number of lines that reach it */
 } Entry;
 
 #define NEAR_HALF ((Bitboard)UINT32_MAX)
@@ -66,6 +60,36 @@ typedef struct {
 extern __attribute__((visibility("hidden"))) KeyTables key_tables;
 
 MirrorKey key_from_position(const Position *position);
+
+/* For assertions: whether the men, the rights and the kings' safety are those of a position. */
+bool key_is_valid(MirrorKey key);
+
+ALWAYS_INLINE bool key_equal(MirrorKey a, MirrorKey b)
+{
+    KeyHalves differing = (KeyHalves)(a ^ b);
+    return !(differing[0] | differing[1]);
+}
+
+/* Its upper bits are the best. */
+ALWAYS_INLINE uint64_t key_hash(MirrorKey key)
+{
+    KeyHalves halves = (KeyHalves)key;
+    Count product = (Count)(halves[0] ^ 0x9e3779b97f4a7c15) * (halves[1] ^ 0xbf58476d1ce4e5b9);
+    return ((uint64_t)product ^ (uint64_t)(product >> 64)) * 0x94d049bb133111eb;
+}
+
+/* A key with just these pawns of White's. */
+ALWAYS_INLINE MirrorKey key_of_pawns(Bitboard pawns)
+{
+    uint32_t far = (uint32_t)mirror_set(pawns);
+    return (MirrorKey){0, 0, (uint32_t)pawns | far, far};
+}
+
+/* The king's square, or its reflection if he is in the far half. */
+ALWAYS_INLINE Square key_king(MirrorKey key)
+{
+    return first_square(key[LEAPER] & key[STRAIGHT] & ~key[DIAGONAL]);
+}
 
 /* The plane's squares, each in the half where its man stands. */
 ALWAYS_INLINE Bitboard unfold(uint32_t plane, uint32_t far)
@@ -125,15 +149,24 @@ ALWAYS_INLINE unsigned planes_castling(const uint32_t *planes)
     return planes[STRAIGHT] & planes[DIAGONAL] & planes[LEAPER];
 }
 
-ALWAYS_INLINE int planes_distance(const PositionClass *class, const uint32_t *planes)
-{
-    return class_distance(class, planes_home_set(planes), planes_castling(planes));
-}
-
 /* A vector may be read as an array of its elements. */
 ALWAYS_INLINE const uint32_t *planes_of(const MirrorKey *key)
 {
     return (const uint32_t *)key;
+}
+
+ALWAYS_INLINE int class_distance_of_key(const PositionClass *class, MirrorKey key)
+{
+    const uint32_t planes[4] = {key[0], key[1], key[2], key[3]};
+    return class_distance(class, planes_home_set(planes), planes_castling(planes));
+}
+
+ALWAYS_INLINE bool class_holds_key(const PositionClass *class, MirrorKey key)
+{
+    const uint32_t planes[4] = {key[0], key[1], key[2], key[3]};
+    uint32_t fast_men = key[DIAGONAL] & ~planes_castling(planes);
+    return (planes_home_set(planes) & class->watched) == class->home &&
+           class_bucket_holds(class, key_occupied(key) & ~(class->by_slow_men ? fast_men : 0));
 }
 
 #endif

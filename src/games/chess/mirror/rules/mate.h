@@ -169,17 +169,30 @@ ALWAYS_INLINE unsigned mates_on(const Symmetric *position, Square to)
 
 typedef enum { NO_PLAY, MIRRORED, MATES } Outcome;
 
+/* Whether a legal step's reflection is legal too. `board` is the one after the step. */
+ALWAYS_INLINE bool reflection_is_legal(const Board *board, Step step)
+{
+    if (step.passed || across_middle(step.from) & bit(step.to))
+        return false;
+    Bitboard taken = bit(mirror_square(step.to));
+    Bitboard occupied = (board->occupied & ~bit(mirror_square(step.from))) | taken;
+    return !(attackers(&board->white, WHITE, mirror_square(board->white.king), occupied) & ~taken);
+}
+
+ALWAYS_INLINE bool step_is_mirrored(const Symmetric *position, Step step)
+{
+    Board board = board_after_white(position, step);
+    return reflection_is_legal(&board, step) &&
+           !attackers(&board.black, BLACK, board.white.king, board.occupied);
+}
+
 static Outcome step_outcome(const Symmetric *position, Step step)
 {
     Board board = board_after_white(position, step);
     if (attackers(&board.black, BLACK, board.white.king, board.occupied))
         return NO_PLAY;
-    if (!step.passed && !(across_middle(step.from) & bit(step.to))) {
-        Bitboard taken = bit(mirror_square(step.to));
-        Bitboard occupied = (board.occupied & ~bit(mirror_square(step.from))) | taken;
-        if (!(attackers(&board.white, WHITE, mirror_square(board.white.king), occupied) & ~taken))
-            return MIRRORED;
-    }
+    if (reflection_is_legal(&board, step))
+        return MIRRORED;
     bool checks = attackers(&board.white, WHITE, board.black.king, board.occupied);
     return checks && check_mates(position, step) ? MATES : NO_PLAY;
 }

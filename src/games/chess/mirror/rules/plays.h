@@ -248,7 +248,7 @@ ALWAYS_INLINE void test_checks(const Finder *finder)
     }
 }
 
-static void find_plays(const Symmetric *position, Plays *plays)
+static __attribute__((unused)) void find_plays(const Symmetric *position, Plays *plays)
 {
     Finder finder;
     finder.position = position;

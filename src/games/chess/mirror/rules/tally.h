@@ -1,15 +1,16 @@
-/* The sums of a search, and counting the last move one position at a time. */
+/* The sums of a search. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_TALLY_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_TALLY_H
 
 #include "base/count.h"
-#include "games/chess/mirror/rules/children.h"
+#include "games/chess/mirror/rules/branchless.h"
 
-/* Where the plays of one move of the game are added up. */
+/* Over some positions after one number of moves: the lines that reach them, and those lines times
+ * their plays and their mates. */
 typedef struct {
-    Count *plays, *mates;
-    bool *overflowed;
-} Tally;
+    Count lines, plays, mates;
+    bool overflowed;
+} MoveTally;
 
 ALWAYS_INLINE void add_weighted(Count *sum, Count weight, uint64_t number, bool *overflowed)
 {
@@ -19,29 +20,28 @@ ALWAYS_INLINE void add_weighted(Count *sum, Count weight, uint64_t number, bool 
         *overflowed |= !count_add(sum, (Count)(uint64_t)weight * number);
 }
 
-ALWAYS_INLINE void tally_add(Tally tally, Count weight, uint64_t mirrored, uint64_t mates)
+ALWAYS_INLINE void tally_lines(MoveTally *tally, Count weight)
 {
-    add_weighted(tally.plays, weight, mirrored + mates, tally.overflowed);
+    tally->overflowed |= !count_add(&tally->lines, weight);
+}
+
+ALWAYS_INLINE void tally_plays(MoveTally *tally, Count weight, uint64_t mirrored, uint64_t mates)
+{
+    add_weighted(&tally->plays, weight, mirrored + mates, &tally->overflowed);
     if (mates)
-        add_weighted(tally.mates, weight, mates, tally.overflowed);
+        add_weighted(&tally->mates, weight, mates, &tally->overflowed);
 }
 
-static void tally_position(Tally tally, MirrorKey key, Count weight)
+ALWAYS_INLINE void tally_position(MoveTally *tally, Count weight, uint64_t mirrored, uint64_t mates)
 {
-    Symmetric position = key_decode(key);
-    Plays plays;
-    find_plays(&position, &plays);
-    tally_add(tally, weight, mirrored_count(&plays), plays.mates);
+    tally_lines(tally, weight);
+    tally_plays(tally, weight, mirrored, mates);
 }
 
-/* Adds the plays of each child of a settled key; returns the number of children. */
-static size_t tally_children(Tally tally, MirrorKey key, const Plays *plays, Count weight)
+static inline void tally_join(MoveTally *sum, const MoveTally *term)
 {
-    MirrorKey children[MOST_CHILDREN];
-    size_t count = write_children(key, plays, children);
-    for (size_t i = 0; i < count; i++)
-        tally_position(tally, children[i], weight);
-    return count;
+    sum->overflowed |= term->overflowed | !count_add(&sum->lines, term->lines) |
+                       !count_add(&sum->plays, term->plays) | !count_add(&sum->mates, term->mates);
 }
 
 #endif

@@ -3,8 +3,8 @@
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_BOARD_H
 
 #include "games/chess/mirror/rules/mate.h"
+#include "games/chess/mirror/rules/ordinary.h"
 #include "games/chess/mirror/sliced/lanes.h"
-#include "games/chess/mirror/sliced/ordinary.h"
 
 /* With a spare entry each, arrays that are read side by side use different cache sets. */
 enum { BOARD = 64 + 1, HALF = 32 + 1 };

@@ -1,14 +1,17 @@
-/* Sets of lanes: one bit for each position of a batch. The file that includes this one defines
- * LANE_BYTES, a multiple of 16. */
+/* Sets of lanes: one bit for each position of a batch, in the widest vector that the file is
+ * compiled for. That must be AVX2 at least. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LANES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LANES_H
 
+#include <immintrin.h>
 #include <string.h>
 
 #include "games/chess/mirror/rules/key.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
+#ifdef __AVX512VBMI2__
+#define LANE_BYTES 64
+#else
+#define LANE_BYTES 32
 #endif
 
 /* Vectors pass only between static functions, so their calling convention is of no concern. */
@@ -28,7 +31,7 @@ typedef uint64_t Lanes __attribute__((vector_size(LANE_BYTES)));
 #define ALL_LANES (~NO_LANES)
 
 /* AVX-512 does any function of three vectors in one instruction, which compilers often miss. */
-#if LANE_BYTES == 64 && defined(__AVX512F__)
+#if LANE_BYTES == 64
 #define OF_THREE(table, a, b, c, plainly)                                                          \
     (Lanes) _mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table)
 #else
@@ -58,18 +61,12 @@ ALWAYS_INLINE Lanes add_bits(Lanes *sum, Lanes a, Lanes b)
 /* The bytes of the lower or upper half of each block of `a` and `b`, in turn. */
 ALWAYS_INLINE Lanes interleave(Lanes a, Lanes b, bool upper)
 {
-#if LANE_BYTES == 64 && defined(__AVX512BW__)
+#if LANE_BYTES == 64
     return (Lanes)(upper ? _mm512_unpackhi_epi8((__m512i)a, (__m512i)b)
                          : _mm512_unpacklo_epi8((__m512i)a, (__m512i)b));
-#elif LANE_BYTES == 32 && defined(__AVX2__)
+#else
     return (Lanes)(upper ? _mm256_unpackhi_epi8((__m256i)a, (__m256i)b)
                          : _mm256_unpacklo_epi8((__m256i)a, (__m256i)b));
-#else
-    typedef uint8_t Bytes __attribute__((vector_size(LANE_BYTES)));
-    Bytes mixed = {0};
-    for (int i = 0; i < LANE_BYTES; i++)
-        mixed[i] = ((Bytes)(i % 2 ? b : a))[i / 16 * 16 + 8 * upper + i % 16 / 2];
-    return (Lanes)mixed;
 #endif
 }
 
@@ -188,8 +185,50 @@ ALWAYS_INLINE void add_carry(LaneNumbers *numbers, int place, Lanes carry)
     }
 }
 
-/* The sum of the lanes' numbers, each times the weight of its key. */
-ALWAYS_INLINE uint64_t weigh_numbers(LaneNumbers numbers, const uint32_t *weights)
+/* A bit for each word. */
+ALWAYS_INLINE uint64_t equal_words(Lanes a, Lanes b)
+{
+#if LANE_BYTES == 64
+    return _mm512_cmpeq_epi64_mask((__m512i)a, (__m512i)b);
+#else
+    return (uint64_t)_mm256_movemask_pd((__m256d)(a == b));
+#endif
+}
+
+/* A byte for each word. */
+ALWAYS_INLINE Lanes widen_bytes(const uint8_t *bytes)
+{
+#if LANE_BYTES == 64
+    return (Lanes)_mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)bytes));
+#else
+    return (Lanes)_mm256_cvtepu8_epi64(_mm_loadu_si32(bytes));
+#endif
+}
+
+/* The products of the words' lower halves. */
+ALWAYS_INLINE Lanes multiply_halves(Lanes a, Lanes b)
+{
+#if LANE_BYTES == 64
+    return (Lanes)_mm512_mul_epu32((__m512i)a, (__m512i)b);
+#else
+    return (Lanes)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+#endif
+}
+
+/* The words of `high` count 2^32 times. Neither vector's sum may pass 64 bits. */
+ALWAYS_INLINE Count sum_of_halves(Lanes low, Lanes high)
+{
+    uint64_t sums[2] = {0};
+    for (int word = 0; word < LANE_WORDS; word++) {
+        sums[0] += low[word];
+        sums[1] += high[word];
+    }
+    return sums[0] + ((Count)sums[1] << 32);
+}
+
+/* The sum of the lanes' numbers, each times the weight of its key. It adds the weights themselves
+ * to `*all`. */
+ALWAYS_INLINE Count weigh_numbers(LaneNumbers numbers, const uint64_t *weights, Count *all)
 {
     transpose_bits(numbers.bits);
     uint8_t bytes[8][BLOCKS][16], by_key[LANE_COUNT];
@@ -198,10 +237,17 @@ ALWAYS_INLINE uint64_t weigh_numbers(LaneNumbers numbers, const uint32_t *weight
         for (int row = 0; row < 16; row++)
             for (int block = 0; block < BLOCKS; block++)
                 by_key[(16 * part + row) * BLOCKS + block] = bytes[part][block][row];
-    uint64_t sum = 0;
-    for (int key = 0; key < LANE_COUNT; key++)
-        sum += (uint64_t)weights[key] * (uint32_t)by_key[key];
-    return sum;
+    Lanes low = NO_LANES, high = NO_LANES, plain_low = NO_LANES, plain_high = NO_LANES;
+    for (int key = 0; key < LANE_COUNT; key += LANE_WORDS) {
+        Lanes some, factors = widen_bytes(by_key + key);
+        memcpy(&some, weights + key, sizeof some);
+        low += multiply_halves(some, factors);
+        high += multiply_halves(some >> 32, factors);
+        plain_low += some;
+        plain_high += some >> 32;
+    }
+    *all += sum_of_halves(plain_low - (plain_high << 32), plain_high);
+    return sum_of_halves(low, high);
 }
 
 #endif

@@ -3,22 +3,22 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_QUEUES_H
 
-#include "games/chess/mirror/rules/tally.h"
+#include "games/chess/mirror/full_keys.h"
 #include "games/chess/mirror/sliced/circuit.h"
 
 /* Ordinary men have at most 10 + 27 + 2 * (13 + 14 + 8) plays of pieces, and 12 for each of 8
  * pawns. Any more pawns have 4 each, in place of a piece. So a lane's count fits a byte. */
-enum { MOST_ORDINARY_PLAYS = 240, LEFTOVER_BATCH = 1024 };
+enum { MOST_PAWN_MOVES = 4 * 15, LEFTOVER_BATCH = 1024 };
 
 typedef struct {
-    _Alignas(64) MirrorKey keys[LANE_COUNT + MOST_ORDINARY_PLAYS + SPARE_KEYS];
-    uint32_t weights[LANE_COUNT + MOST_ORDINARY_PLAYS + ROUGH_FILL];
+    _Alignas(64) MirrorKey keys[LANE_COUNT + MOST_PAWN_MOVES + SPARE_KEYS];
+    uint64_t weights[LANE_COUNT + MOST_PAWN_MOVES + ROUGH_FILL];
     size_t count;
 } Queue;
 
 typedef struct {
     MirrorKey key;
-    uint32_t weight;
+    uint64_t weight;
     Square square; /* for SUSPECTED */
 } Leftover;
 
@@ -31,30 +31,27 @@ typedef struct {
     Leftover leftovers[LEFTOVER_KINDS][LEFTOVER_BATCH + LANE_COUNT];
     size_t leftover_count[LEFTOVER_KINDS];
     Circuit *circuit;
-    Tally tally;
+    MoveTally *tally;
 } LastMove;
 
 static __attribute__((noinline)) void count_leftovers(LastMove *last)
 {
     for (size_t i = 0; i < last->leftover_count[UNCOUNTED]; i++) {
         const Leftover *one = &last->leftovers[UNCOUNTED][i];
-        tally_position(last->tally, one->key, one->weight);
+        count_plays(last->tally, one->key, one->weight);
     }
-    uint64_t mirrored = 0, mates = 0;
     for (size_t i = 0; i < last->leftover_count[SUSPECTED]; i++) {
         const Leftover *one = &last->leftovers[SUSPECTED][i];
         Symmetric position = key_decode(one->key);
-        mates += (uint64_t)one->weight * mates_on(&position, one->square);
+        tally_plays(last->tally, one->weight, 0, mates_on(&position, one->square));
     }
     for (size_t i = 0; i < last->leftover_count[DISCOVERED]; i++) {
         const Leftover *one = &last->leftovers[DISCOVERED][i];
         Symmetric position = key_decode(one->key);
         Plays plays;
         find_discoverer_plays(&position, &plays);
-        mirrored += (uint64_t)one->weight * mirrored_count(&plays);
-        mates += (uint64_t)one->weight * plays.mates;
+        tally_plays(last->tally, one->weight, mirrored_count(&plays), plays.mates);
     }
-    tally_add(last->tally, 1, mirrored, mates);
     memset(last->leftover_count, 0, sizeof last->leftover_count);
 }
 
@@ -66,7 +63,9 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     LaneNumbers numbers = circuit_count(last->circuit);
     FOR_UNROLLED (int i = 0; i < 8; i++)
         numbers.bits[i] &= ~scalar;
-    tally_add(last->tally, 1, weigh_numbers(numbers, queue->weights), 0);
+    Count lines = 0;
+    tally_plays(last->tally, weigh_numbers(numbers, queue->weights, &lines), 1, 0);
+    tally_lines(last->tally, lines);
     Lanes suspected = last->circuit->suspects.once & ~scalar;
     Lanes discovered = last->circuit->lines.discovered & ~scalar;
     uint16_t lanes[LANE_COUNT + 4];
@@ -87,7 +86,7 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
     memcpy(queue->weights, queue->weights + LANE_COUNT, queue->count * sizeof *queue->weights);
 }
 
-ALWAYS_INLINE void enqueue(LastMove *last, Square king, MirrorKey key, uint32_t weight)
+ALWAYS_INLINE void enqueue(LastMove *last, Square king, MirrorKey key, uint64_t weight)
 {
     Queue *queue = &last->queues[king];
     queue->keys[queue->count] = key;
@@ -96,7 +95,7 @@ ALWAYS_INLINE void enqueue(LastMove *last, Square king, MirrorKey key, uint32_t 
         count_queue(last, king);
 }
 
-static void last_move_start(LastMove *last, Circuit *circuit, Tally tally)
+static void last_move_start(LastMove *last, Circuit *circuit, MoveTally *tally)
 {
     last->circuit = circuit;
     last->tally = tally;
@@ -105,26 +104,31 @@ static void last_move_start(LastMove *last, Circuit *circuit, Tally tally)
         last->queues[king].count = 0;
 }
 
-static void last_move_add(LastMove *last, MirrorKey key, Count weight)
+static void count_by_scalar_code(LastMove *last, MirrorKey key, Count weight)
 {
-    uint32_t king = king_if_suited(planes_of(&key), weight > UINT32_MAX);
-    if (king)
-        enqueue(last, first_square(king), key, (uint32_t)weight);
-    else
-        tally_position(last->tally, key, weight);
+    tally_lines(last->tally, weight);
+    count_plays(last->tally, key, weight);
 }
 
-/* For a settled key with ordinary men. Returns the number of children. */
-ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key, const Plays *plays,
-                                            uint32_t weight)
+static void last_move_add(LastMove *last, MirrorKey key, Count weight)
+{
+    if (key_is_ordinary(key) && weight <= UINT64_MAX)
+        enqueue(last, key_king(key), key, (uint64_t)weight);
+    else
+        count_by_scalar_code(last, key, weight);
+}
+
+/* Adds the children of an ordinary position, but for those of its pieces' moves. */
+ALWAYS_INLINE void last_move_add_pawn_and_king_moves(LastMove *last, MirrorKey key,
+                                                     const Plays *plays, uint64_t weight)
 {
     Square king = plays->king.from;
     Queue *queue = &last->queues[king];
-    uint32_t *weights = queue->weights + queue->count;
+    uint64_t *weights = queue->weights + queue->count;
     MirrorKey *keys = queue->keys + queue->count;
-    size_t plain = (size_t)(write_plain_children(key, plays, keys) - keys);
-    queue->count += plain;
-    fill_roughly(weights, plain, weight);
+    size_t count = (size_t)(write_pawn_children(key, plays, keys) - keys);
+    queue->count += count;
+    fill_roughly(weights, count, weight);
     if (queue->count >= LANE_COUNT)
         count_queue(last, king);
 
@@ -137,16 +141,6 @@ ALWAYS_INLINE size_t last_move_add_ordinary(LastMove *last, MirrorKey key, const
     const MirrorKey *end = write_rare_children(key, plays, rare);
     for (const MirrorKey *child = rare; child < end; child++)
         last_move_add(last, *child, weight);
-    return plain + (size_t)popcount(plays->king.targets) + (size_t)(end - rare);
-}
-
-/* For a settled key. Returns the number of children. */
-ALWAYS_INLINE size_t last_move_add_children(LastMove *last, MirrorKey key, const Plays *plays,
-                                            Count weight)
-{
-    if (weight > UINT32_MAX || extra_men(planes_of(&key)))
-        return tally_children(last->tally, key, plays, weight);
-    return last_move_add_ordinary(last, key, plays, (uint32_t)weight);
 }
 
 /* Fills each queue up with weightless bare kings. */
@@ -157,7 +151,7 @@ static void last_move_finish(LastMove *last)
         while (queue->count >= SMALLEST_BATCH)
             enqueue(last, king, key_tables.of_man[KING][king], 0);
         for (size_t i = 0; i < queue->count; i++)
-            tally_position(last->tally, queue->keys[i], queue->weights[i]);
+            count_by_scalar_code(last, queue->keys[i], queue->weights[i]);
     }
     count_leftovers(last);
 }

@@ -1,9 +1,9 @@
-/* The circuit is much smaller for knowing how many men there can be. It takes only ordinary
- * positions: the king and at most two rooks in the near half, at most one queen, one bishop of each
- * colour and two knights, and no capture en passant. Without a promotion, play from the usual start
- * keeps to that, since no mirrored move takes a king or rook across the middle. */
-#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_ORDINARY_H
-#define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_ORDINARY_H
+/* Ordinary positions, which alone have short keys and go through the circuit. They have the king
+ * and at most two rooks in the near half, at most one queen, one bishop of each colour and two
+ * knights, and no capture en passant. Without a promotion, play from the usual start keeps to those
+ * men, since no mirrored move takes a king or rook across the middle. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_RULES_ORDINARY_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_RULES_ORDINARY_H
 
 #include "games/chess/mirror/rules/key.h"
 
@@ -29,13 +29,11 @@ ALWAYS_INLINE uint32_t extra_men(const uint32_t *planes)
            drop_first(drop_first(knights));
 }
 
-/* The set of the king's square, or 0 if the position does not suit the circuit. A queue keeps 32
- * bits of a weight, so `excess`, which stands for the others, must be 0. */
-ALWAYS_INLINE uint32_t king_if_suited(const uint32_t *planes, uint32_t excess)
+ALWAYS_INLINE bool key_is_ordinary(MirrorKey key)
 {
-    uint32_t passed = planes[FAR] & ~(planes[STRAIGHT] | planes[DIAGONAL] | planes[LEAPER]);
-    uint32_t king = planes[STRAIGHT] & planes[LEAPER] & ~planes[DIAGONAL];
-    return king & -(uint32_t) !(extra_men(planes) | passed | excess);
+    const uint32_t planes[4] = {key[0], key[1], key[2], key[3]};
+    uint32_t passed = key[FAR] & ~(key[STRAIGHT] | key[DIAGONAL] | key[LEAPER]);
+    return !(extra_men(planes) | passed);
 }
 
 #endif

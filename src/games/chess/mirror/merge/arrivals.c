@@ -1,0 +1,113 @@
+#include "games/chess/mirror/merge/arrivals.h"
+
+#include <string.h>
+
+/* Its top byte depends on the bin alone, so that a few passes keep the bins whole. */
+static uint32_t pass_hash(uint32_t number, uint64_t hash_of_key)
+{
+    return (number * 0x9e3779b1 & 0xff000000) | (uint32_t)(hash_of_key >> 40);
+}
+
+static bool is_whole(Pass pass)
+{
+    return pass.first == 0 && pass.last == UINT32_MAX;
+}
+
+static bool pass_keeps(Pass pass, uint32_t hash)
+{
+    return hash - pass.first <= pass.last - pass.first;
+}
+
+/* A king's bins are made by the first thread that needs one. NULL if memory is refused. */
+static Bin *bin_at(Arrivals *arrivals, uint32_t number)
+{
+    Group *group = arrivals->group;
+    _Atomic(Bin *) *shared = &group->bins[number >> group->bin_bits];
+    size_t count = (size_t)1 << group->bin_bits;
+    Bin *bins = atomic_load_explicit(shared, memory_order_acquire);
+    if (!bins) {
+        Bin *fresh = page_arena_take(&arrivals->arena, count * sizeof *fresh);
+        if (!fresh)
+            return NULL;
+        memset(fresh, 0, count * sizeof *fresh);
+        if (atomic_compare_exchange_strong(shared, &bins, fresh))
+            bins = fresh;
+    }
+    return &bins[number % count];
+}
+
+/* A counting sort, into one piece of the arena that has a run for each bin. */
+ALWAYS_INLINE void sort_into_bins(Arrivals *arrivals, const char *entries, size_t count, bool full)
+{
+    const size_t size = full ? sizeof(Entry) : sizeof(ShortEntry);
+    const uint32_t *numbers = arrivals->numbers;
+    uint32_t *places = arrivals->places, *used = arrivals->used;
+    size_t bins = 0;
+    for (size_t i = 0; i < count; i++) {
+        used[bins] = numbers[i];
+        bins += places[numbers[i]]++ == 0;
+    }
+    char *piece = page_arena_take(&arrivals->arena, bins * sizeof(Run) + count * size);
+    size_t place = 0;
+    for (size_t i = 0; piece && i < bins; i++) {
+        Bin *bin = bin_at(arrivals, used[i]);
+        if (!bin) {
+            piece = NULL;
+            break;
+        }
+        Run *run = (Run *)(piece + place);
+        *run = (Run){.count = places[used[i]], .full = full};
+        run->next = atomic_exchange_explicit(&bin->runs, run, memory_order_relaxed);
+        atomic_fetch_add_explicit(full ? &bin->fulls : &bin->shorts, run->count,
+                                  memory_order_relaxed);
+        places[used[i]] = (uint32_t)(place + sizeof *run);
+        place += sizeof *run + run->count * size;
+    }
+    for (size_t i = 0; piece && i < count; i++) {
+        uint32_t at = places[numbers[i]];
+        places[numbers[i]] = at + (uint32_t)size;
+        memcpy(piece + at, entries + i * size, size);
+    }
+    for (size_t i = 0; i < bins; i++)
+        places[used[i]] = 0;
+    arrivals->refused |= !piece;
+}
+
+void arrivals_sort_shorts(Arrivals *arrivals)
+{
+    ShortEntry *entries = arrivals->shorts;
+    size_t count = arrivals->short_count;
+    if (!is_whole(arrivals->pass)) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t number = arrivals->numbers[kept] = arrivals->numbers[i];
+            entries[kept] = entries[i];
+            kept +=
+                pass_keeps(arrivals->pass, pass_hash(number, entries[i].key * 0x9e3779b97f4a7c15));
+        }
+        count = kept;
+    }
+    if (count)
+        sort_into_bins(arrivals, (const char *)entries, count, false);
+    arrivals->short_count = 0;
+}
+
+void arrivals_send_fulls(Arrivals *arrivals)
+{
+    Entry *entries = arrivals->fulls;
+    int bits = arrivals->group->bin_bits;
+    size_t kept = 0;
+    for (size_t i = 0; i < arrivals->full_count; i++) {
+        MirrorKey key = entries[i].key;
+        /* As for short keys, most moves stay in their bin, and so make long runs. */
+        uint64_t hash = key_hash(key & (key[STRAIGHT] | (key[DIAGONAL] & key[LEAPER])) &
+                                 ~(key[STRAIGHT] & key[DIAGONAL] & ~key[LEAPER]));
+        uint32_t number = (uint32_t)key_king(key) << bits | (uint32_t)(hash >> 32 << bits >> 32);
+        arrivals->numbers[kept] = number;
+        entries[kept] = entries[i];
+        kept += pass_keeps(arrivals->pass, pass_hash(number, key_hash(key)));
+    }
+    if (kept)
+        sort_into_bins(arrivals, (const char *)entries, kept, true);
+    arrivals->full_count = 0;
+}

@@ -1,0 +1,89 @@
+/* The children that a thread has found for one group, on their way to its bins.
+ *
+ * One table for a whole group would miss the cache, and could not be shared without locks. So
+ * children are only sorted into bins, a few thousand at a time, and later each bin is merged by one
+ * thread. A bin depends on the king, the rooks and the bishops, in that order. The moves of the
+ * other pieces stay within it, which is what lets the last move be merged too. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_ARRIVALS_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_ARRIVALS_H
+
+#include "games/chess/mirror/merge/groups.h"
+
+/* After a check for room, as many more may be written as one parent has children, with overrun. */
+enum { MOST_BIN_BITS = 12, SPARE_ARRIVALS = 192 };
+
+/* A group too large for the memory is made in several passes, each of which keeps the positions
+ * whose pass_hash lies from `first` to `last`. */
+typedef struct {
+    uint32_t first, last;
+} Pass;
+
+typedef struct {
+    ShortEntry *shorts; /* for `capacity` + SPARE_ARRIVALS */
+    Entry *fulls;       /* for half of `capacity` */
+    size_t short_count, full_count, capacity;
+    bool shortens; /* whether the kernel has short keys */
+
+    Group *group;
+    Pass pass;
+    PageArena arena;
+    bool refused; /* memory, so that some were lost */
+
+    /* For sorting. A bin's number has its king's square in the upper bits. */
+    uint32_t *numbers, *used; /* for each entry; of the bins that get any */
+    uint32_t *places;         /* for each bin; zeros between uses */
+} Arrivals;
+
+/* These two empty the buffer. For short entries, `numbers` must have been set. */
+void arrivals_sort_shorts(Arrivals *arrivals);
+void arrivals_send_fulls(Arrivals *arrivals);
+
+/* Three bits for each rook and bishop, which mostly differ between the squares of one line. */
+ALWAYS_INLINE uint32_t bin_number(ShortKey key, int bits)
+{
+    uint32_t men = (uint32_t)(key >> 8 * BISHOP_BYTES);
+    uint32_t digits = ((men >> 1 & 0x07070707) + (men >> 3 & 0x0e0e0e0e)) & 0x07070707;
+    digits = (digits | digits >> 5) & 0x003f003f;
+    digits = (digits | digits >> 10) & 0xfff;
+    return (((uint32_t)key & 0xff) << MOST_BIN_BITS | digits) >> (MOST_BIN_BITS - bits);
+}
+
+/* It stands here to be compiled for each instruction set. */
+static __attribute__((noinline, unused)) void arrivals_send_shorts(Arrivals *arrivals)
+{
+    const ShortEntry *entries = arrivals->shorts;
+    uint32_t *numbers = arrivals->numbers;
+    int bits = arrivals->group->bin_bits;
+    for (size_t i = 0, count = arrivals->short_count; i < count; i++)
+        numbers[i] = bin_number(entries[i].key, bits);
+    arrivals_sort_shorts(arrivals);
+}
+
+ALWAYS_INLINE void arrivals_make_room(Arrivals *arrivals)
+{
+    if (arrivals->short_count >= arrivals->capacity)
+        arrivals_send_shorts(arrivals);
+}
+
+ALWAYS_INLINE void arrivals_add(Arrivals *arrivals, MirrorKey key, Count weight)
+{
+    if (arrivals->shortens && weight < SHORT_WEIGHT_LIMIT && key_is_ordinary(key)) {
+        arrivals->shorts[arrivals->short_count++] =
+            (ShortEntry){key_shorten(key), (uint64_t)weight};
+        arrivals_make_room(arrivals);
+        return;
+    }
+    arrivals->fulls[arrivals->full_count++] = (Entry){key, weight};
+    if (arrivals->full_count == arrivals->capacity / 2)
+        arrivals_send_fulls(arrivals);
+}
+
+static inline void arrivals_send(Arrivals *arrivals)
+{
+    if (arrivals->short_count)
+        arrivals_send_shorts(arrivals);
+    if (arrivals->full_count)
+        arrivals_send_fulls(arrivals);
+}
+
+#endif

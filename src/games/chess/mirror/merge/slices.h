@@ -1,0 +1,42 @@
+/* Making one level from the one before, a slice at a time.
+ *
+ * A slice is as many groups as there is memory for the children of, or a pass over a single larger
+ * one. All the threads first follow the slice's edges, and then merge its bins. Each slice is
+ * whole, so however little memory there is, no position is made twice. */
+#ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_SLICES_H
+#define GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_SLICES_H
+
+#include "base/fraction.h"
+#include "games/chess/mirror/merge/bins.h"
+
+/* A part of a search's work, as shares of the whole. */
+typedef struct {
+    Fraction *done;
+    double start, end;
+} WorkSpan;
+
+static inline WorkSpan span_part(WorkSpan span, double start, double end)
+{
+    double width = span.end - span.start;
+    return (WorkSpan){span.done, span.start + start * width, span.start + end * width};
+}
+
+typedef struct {
+    const MirrorLevel *parents;
+    Destination destination;
+    size_t most_bytes; /* it pauses once level_bytes passes this */
+    WorkSpan span;
+
+    /* All zero at first. */
+    uint64_t place;  /* how far it has come: a slot's number, and below it 32 bits of a pass */
+    double made;     /* the same as a share of the work; 1 only when finished */
+    MoveTally tally; /* of the owned parents of the slices so far */
+} LevelBuild;
+
+/* The memory that a level takes, with that of the edges that will lead from it. */
+size_t level_bytes(const MirrorLevel *level);
+
+/* Goes on from `place` until it is finished or pauses, which is after one slice at least. */
+bool build_level(LevelBuild *build, Error *error);
+
+#endif
