@@ -22,7 +22,7 @@ typedef enum {
     IS_COORDINATE, /* says which row of its configuration this is; rows are sorted by these */
 } ColumnRole;
 
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): there are few of them */
     const char *name;
     ColumnType type;
     size_t offset, size; /* within the row */

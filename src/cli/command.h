@@ -48,6 +48,8 @@ struct Command {
     bool passes_on; /* what follows "--" goes to `rest`, and not to the operands */
     bool internal;  /* it serves the project's own scripts, so the list of commands omits it */
     bool parallel;  /* under a launcher, rank 0 alone runs it and the other ranks serve */
+    bool (*computes)(
+        const Arguments *arguments); /* optional: it is parallel only where this holds */
 
     /* On failure main prints the message, unless it is empty, and exits with the status. Main also
      * flushes standard output, and reports a failure to write it. */

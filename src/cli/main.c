@@ -8,6 +8,19 @@
 #include "cli/help.h"
 #include "run/ranks.h"
 
+/* Only a command that computes joins the ranks, since a process can start MPI only once. But so
+ * does a mistaken one, so that under a launcher only rank 0 complains of it. `arguments` are NULL
+ * then, and `error` says why. */
+static bool run_on_ranks(const Arguments *arguments, int count, char **words, Error *error)
+{
+    if (!ranks_join(count, words, error))
+        return false;
+    if (ranks_is_master())
+        return arguments && arguments->command->run(arguments, error);
+    ranks_serve();
+    return true;
+}
+
 /* `words` begins with the command's name. */
 static bool run_command_line(const Command *command, int count, char **words, Error *error)
 {
@@ -16,8 +29,11 @@ static bool run_command_line(const Command *command, int count, char **words, Er
         return true;
     }
     Arguments arguments;
-    bool done = arguments_parse(command, count - 1, words + 1, &arguments, error) &&
-                command->run(&arguments, error);
+    bool done = arguments_parse(command, count - 1, words + 1, &arguments, error);
+    if (command->parallel && (!done || !command->computes || command->computes(&arguments)))
+        done = run_on_ranks(done ? &arguments : NULL, count, words, error);
+    else
+        done = done && command->run(&arguments, error);
     arguments_free(&arguments);
     return done;
 }
@@ -35,7 +51,7 @@ static bool run_without_command(int count, char **words, Error *error)
         return true;
     }
     if (strcmp(words[0], "help") != 0 && !arguments_ask_help(1, words))
-        return false;
+        return run_on_ranks(NULL, count, words, error);
     if (count == 1)
         help_program(stdout);
     else if (command_find(words[1], &command, error))
@@ -49,13 +65,6 @@ static bool run_program(int count, char **words, Error *error)
 {
     Command command;
     bool known = count && command_find(words[0], &command, error);
-    /* A misspelt command joins too, so that under a launcher only rank 0 complains of it. */
-    if ((!known || command.parallel) && !ranks_join(error))
-        return false;
-    if (!ranks_is_master()) {
-        ranks_serve();
-        return true;
-    }
     return known ? run_command_line(&command, count, words, error)
                  : run_without_command(count, words, error);
 }

@@ -10,9 +10,9 @@
 #include "run/background.h"
 #include "run/stored.h"
 
-/* A plan is a file's first checkpoint, without which running the command again would get no
- * further. So for a file, planning may pass the deadline by so many seconds. */
-static const double PLANNING_GRACE = 5;
+/* Planning may pass the deadline by so many seconds. A file gets more, since the plan is its first
+ * checkpoint, without which running the command again would get no further. */
+static const double GRACE = 1, FILE_GRACE = 5;
 static const double WATCH_EVERY = 0.05; /* seconds */
 
 static void describe_keys(PlannedJob *planned)
@@ -199,7 +199,7 @@ bool planned_cut(PlannedJob *planned, const char *path, const Deadline *deadline
 {
     if (planned->stored)
         return true;
-    if (!plan_and_watch(planned, deadline, path ? PLANNING_GRACE : 0, observer, error))
+    if (!plan_and_watch(planned, deadline, path ? FILE_GRACE : GRACE, observer, error))
         return false;
     planned->header.plan = planned->fresh;
     return !path || follow_older_parts(planned, path, error);

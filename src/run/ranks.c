@@ -1,6 +1,7 @@
 #include "run/ranks.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
@@ -22,10 +23,18 @@ typedef struct {
     bool signalled, quit;
 } Worker;
 
-bool ranks_join(Error *error)
+bool ranks_join(int count, char **words, Error *error)
 {
-    stopping_catch_warning();
-    return transport_open(error);
+    stopping_catch_warnings();
+    size_t size = 0;
+    for (int i = 0; i < count; i++)
+        size += strlen(words[i]) + 1;
+    char *command = alloc_zeroed(size, 1), *end = command;
+    for (int i = 0; i < count; i++)
+        end = stpcpy(end, words[i]) + 1;
+    bool joined = transport_open(command, size, error);
+    free(command);
+    return joined;
 }
 
 bool ranks_is_master(void)

@@ -1,7 +1,7 @@
 /* The processes of one launch. Rank 0, the master, alone reads arguments and files and prints; the
  * others compute what it sends them. Without a launcher there is only this process.
  *
- *     if (ranks_join(&error)) {
+ *     if (ranks_join(count, words, &error)) {
  *         if (ranks_is_master()) ...the command, which may run one job...
  *         else ranks_serve();
  *     }
@@ -13,8 +13,9 @@
 
 #include "store/stored_job.h"
 
-/* Collective. Refuses a launch that started separate copies of rank 0. */
-bool ranks_join(Error *error);
+/* Collective. `words` are the program's arguments. Refuses a launch that started separate copies of
+ * rank 0, or ranks with different words. */
+bool ranks_join(int count, char **words, Error *error);
 bool ranks_is_master(void);
 
 /* A worker's whole life: returns when the master leaves. Its errors go to the master. */

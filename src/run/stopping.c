@@ -33,9 +33,11 @@ static void handle(int number, void (*handler)(int), int flags)
     sigaction(number, &action, NULL);
 }
 
-void stopping_catch_warning(void)
+void stopping_catch_warnings(void)
 {
     handle(SIGUSR1, note_signal, 0);
+    handle(SIGUSR2, note_signal, 0);
+    handle(SIGXCPU, note_signal, 0);
 }
 
 void stopping_catch_interrupts(bool catch)
@@ -64,6 +66,10 @@ const char *stopping_reason(int signal)
         return "by SIGTERM";
     case SIGHUP:
         return "by SIGHUP";
+    case SIGUSR2:
+        return "by SIGUSR2";
+    case SIGXCPU:
+        return "by SIGXCPU";
     default:
         return "by SIGUSR1";
     }

@@ -4,8 +4,9 @@
 
 #include "base/stop.h"
 
-/* SIGUSR1, Slurm's warning, from now on asks for a stop and never ends the process. */
-void stopping_catch_warning(void);
+/* The warnings of batch systems (SIGUSR1, SIGUSR2 and SIGXCPU) from now on ask for a stop, and
+ * never end the process. */
+void stopping_catch_warnings(void);
 /* Whether SIGINT, SIGTERM and SIGHUP do the same. A second Ctrl-C ends the process regardless, and
  * under nohup SIGHUP stays ignored. */
 void stopping_catch_interrupts(bool catch);
@@ -13,7 +14,7 @@ void stopping_catch_interrupts(bool catch);
 int stopping_signal(void);
 /* Rises with that signal. */
 const StopFlag *stopping_flag(void);
-/* "by SIGTERM", for one of the four. */
+/* "by SIGTERM", for one of those. */
 const char *stopping_reason(int signal);
 
 typedef struct {

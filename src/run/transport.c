@@ -3,12 +3,13 @@
 #include <math.h>
 #include <mpi.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "run/launcher.h"
 #include "run/lost_ranks.h"
 
 enum {
@@ -38,59 +39,62 @@ static struct {
     double last_traffic;
 } world = {.size = 1};
 
-static bool launcher_present(void)
-{
-    return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
-}
-
-/* Under mpirun, Slurm's variable counts nodes and says nothing about ranks. */
-static bool check_launch(Error *error)
-{
-    const char *text = getenv("SLURM_STEP_NUM_TASKS");
-    long tasks = text ? strtol(text, NULL, 10) : 1;
-    if (tasks <= 1 || tasks == world.size || getenv("OMPI_COMM_WORLD_SIZE"))
-        return true;
-    return error_set(error, STATUS_USAGE,
-                     "srun started %ld separate copies of rank 0, which would each compute the "
-                     "whole job; launch with 'srun --mpi=pmix' or 'mpirun', or with 'srun -n 1'",
-                     tasks);
-}
-
 static NodeShare measure_node_share(void)
 {
-    cpu_set_t mine;
-    if (sched_getaffinity(0, sizeof mine, &mine) != 0)
-        CPU_ZERO(&mine);
+    int count, *mine = launcher_affinity(&count), *users = alloc_zeroed(count, sizeof *users);
     NodeShare share = {.ranks = 1};
-    int users[CPU_SETSIZE];
-    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-        users[cpu] = CPU_ISSET(cpu, &mine) != 0;
+    memcpy(users, mine, (size_t)count * sizeof *users);
     if (world.open) {
         MPI_Comm node;
         MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
         MPI_Comm_size(node, &share.ranks);
-        MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, node);
+        MPI_Allreduce(MPI_IN_PLACE, users, count, MPI_INT, MPI_SUM, node);
         MPI_Comm_free(&node);
     }
-    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-        if (CPU_ISSET(cpu, &mine))
+    for (int cpu = 0; cpu < count; cpu++)
+        if (mine[cpu])
             share.cores += 1.0 / users[cpu];
+    free(users);
+    free(mine);
     return share;
 }
 
-bool transport_open(Error *error)
+/* Collective. The lowest rank whose command is not rank 0's, or the number of ranks. */
+static int first_rank_to_differ(const char *command, size_t size)
 {
-    if (launcher_present()) {
-        int provided;
-        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-        MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
-        MPI_Comm_size(MPI_COMM_WORLD, &world.size);
-        world.open = true;
-        world.stalled = alloc_zeroed(world.size, sizeof *world.stalled);
-        world.node = measure_node_share();
-        lost_ranks_watch(world.size);
-    }
-    return check_launch(error);
+    uint64_t first_size = size;
+    MPI_Bcast(&first_size, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+    char *first = alloc_zeroed(first_size, 1);
+    if (world.rank == 0)
+        memcpy(first, command, size);
+    MPI_Bcast(first, (int)first_size, MPI_CHAR, 0, MPI_COMM_WORLD);
+    int rank = size == first_size && !memcmp(first, command, size) ? world.size : world.rank;
+    MPI_Allreduce(MPI_IN_PLACE, &rank, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    free(first);
+    return rank;
+}
+
+bool transport_open(const char *command, size_t size, Error *error)
+{
+    if (!launcher_needs_mpi())
+        return launcher_check(1, error);
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &world.size);
+    world.open = true;
+    world.stalled = alloc_zeroed(world.size, sizeof *world.stalled);
+    world.node = measure_node_share();
+    int other = first_rank_to_differ(command, size);
+    lost_ranks_watch(world.size); /* from here on, a failed call of MPI returns */
+    if (world.rank == 0 && other < world.size)
+        return error_set(
+            error, STATUS_USAGE,
+            "the ranks' commands differ, first those of ranks 0 and %d; the ranks of a "
+            "launch share one job, so give them all the same command, or start "
+            "separate jobs without a launcher",
+            other);
+    return launcher_check(world.size, error);
 }
 
 int transport_rank(void)

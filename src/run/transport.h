@@ -3,8 +3,8 @@
  * Where the launcher lets ranks outlive one that dies, they get a MESSAGE_LOST, and what they send
  * to it is dropped.
  *
- * Without a launcher, and before transport_open, this process is rank 0 of 1 and MPI is never
- * started.
+ * Without a launcher of several processes, and before transport_open, this process is rank 0 of 1
+ * and MPI is never started.
  */
 #ifndef GAMECENSUS_RUN_TRANSPORT_H
 #define GAMECENSUS_RUN_TRANSPORT_H
@@ -17,8 +17,9 @@ typedef struct {
     double cores; /* those it may run on, each divided among the ranks that may */
 } NodeShare;
 
-/* Collective. Refuses with STATUS_USAGE a launch that made every process a rank 0 of its own. */
-bool transport_open(Error *error);
+/* Collective. Refuses with STATUS_USAGE a launch that made every process a rank 0 of its own and,
+ * on rank 0 alone, one whose ranks have different bytes as their `command`. */
+bool transport_open(const char *command, size_t size, Error *error);
 int transport_rank(void);
 int transport_size(void);
 NodeShare transport_node_share(void);

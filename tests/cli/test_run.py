@@ -48,8 +48,9 @@ def test_other_files_are_refused_and_left_alone():
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1])
-def test_a_signal_saves_every_finished_unit(number):
+@pytest.mark.parametrize("name", ["INT", "TERM", "HUP", "USR1", "USR2", "XCPU"])
+def test_a_signal_saves_every_finished_unit(name):
+    number = signal.Signals[f"SIG{name}"]
     heeding = ["env", "--default-signal=HUP"]
     with started([*heeding, *command(*PERFT, *SLOWLY, "-o", "a.h5")]) as process:
         await_unit(process, "a.h5")

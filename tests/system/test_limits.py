@@ -34,6 +34,16 @@ def test_the_defaults_respect_ulimit(limit, megabytes):
     assert rows(*JOBS[2][0], "-o", "a.h5", preexec_fn=restrict)[-1]["plays"] == JOBS[2][2]
 
 
+def test_a_soft_limit_on_cpu_time_leaves_a_checkpoint():
+    def restrict():
+        resource.setrlimit(resource.RLIMIT_CPU, (1, 100))
+
+    endless = ["perft", "--depth", 7, "--units", 5000, "--transpositions", "false"]
+    stopped = run(*endless, "--kernel", "reference", "-o", "a.h5", status=75, preexec_fn=restrict)
+    assert "stopped by SIGXCPU" in stopped.stderr
+    assert rows("status", "a.h5")[0]["state"] == "partial"
+
+
 def test_planning_stops_at_the_time_limit():
     stopped = run(*ENDLESS_PLAN, "--time-limit", "0.1s", status=75)
     assert "stopped at time-limit while planning" in stopped.stderr

@@ -1,4 +1,5 @@
 /* The master, its threads and the store together, on a toy kind. */
+#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 
@@ -185,6 +186,36 @@ static void rows_that_nobody_reads_are_kept_only_in_a_file(void **state)
     }
 }
 
+/* The first compaction is held up, as it removes a part, until this many units are computed. */
+static atomic_int compaction_awaits, computed_after;
+
+int unlink(const char *name)
+{
+    bool is_part = strstr(name, ".parts/") && strstr(name + strlen(name) - 3, ".h5");
+    int awaited = is_part ? atomic_exchange(&compaction_awaits, 0) : 0;
+    if (awaited) {
+        for (double end = clock_seconds() + 20; toy.computed < awaited && clock_seconds() < end;)
+            usleep(1000);
+        computed_after = toy.computed;
+    }
+    return unlinkat(AT_FDCWD, name, 0);
+}
+
+static void units_go_out_while_parts_are_compacted(void **state)
+{
+    /* Each attempt writes a part with no unit, so the second begins with two to join. */
+    toy.failing = 1999;
+    toy_set(*state, "count", "2000");
+    toy_set(*state, "threads", "1");
+    assert_fails(*state, "toy.h5", STATUS_FAILED, "broken on purpose");
+    toy.failing = TOY_NONE;
+    toy.computed = 0;
+    toy.delay = 200;
+    compaction_awaits = 2000;
+    assert_runs(*state, "toy.h5");
+    assert_int_equal(computed_after, 2000);
+}
+
 static void refusals_write_nothing(void **state)
 {
     toy_set(*state, "kernel", "absent");
@@ -303,6 +334,7 @@ int main(void)
         TOY_TEST(a_pooled_unit_has_the_whole_rank_and_counts_core_seconds),
         TOY_TEST(progress_moves_within_a_unit),
         TOY_TEST(rows_that_nobody_reads_are_kept_only_in_a_file),
+        TOY_TEST(units_go_out_while_parts_are_compacted),
         TOY_TEST(refusals_write_nothing),
         TOY_TEST(creating_ignores_this_host_and_computes_nothing),
         TOY_TEST(cancelled_units_are_answered_whether_running_or_waiting),

@@ -38,9 +38,14 @@ static bool list(const Arguments *arguments, Error *error)
     return done;
 }
 
+static bool names_a_sequence(const Arguments *arguments)
+{
+    return arguments->operand_count;
+}
+
 static bool oeis_run(const Arguments *arguments, Error *error)
 {
-    if (!arguments->operand_count)
+    if (!names_a_sequence(arguments))
         return list(arguments, error);
     char *path = catalogue_find(arguments->operands[0], error);
     if (!path)
@@ -67,5 +72,6 @@ const Command oeis_command = {
     .output = "also keep the result and its checkpoints in this file",
     .takes = TAKES_ALL,
     .parallel = true,
+    .computes = names_a_sequence,
     .run = oeis_run,
 };

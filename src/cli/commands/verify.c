@@ -136,6 +136,11 @@ static bool verify(const Arguments *arguments, Error *error)
     return ok;
 }
 
+static bool has_sample(const Arguments *arguments)
+{
+    return option_text(arguments, "sample");
+}
+
 static const Key options[] = {
     {"sample", KEY_TEXT, .normalise = verify_normalise_percent,
      .help = "compute this percentage of the units again, with another kernel"},
@@ -158,5 +163,6 @@ const Command verify_command = {
     .option_count = LENGTH_OF(options),
     .takes = TAKES_RUNNING | TAKES_OUTPUT | TAKES_SEQUENCE,
     .parallel = true,
+    .computes = has_sample,
     .run = verify,
 };
