@@ -6,7 +6,7 @@
 #include "base/version.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "run/ranks.h"
+#include "run/rank/ranks.h"
 
 /* Only a command that computes joins the ranks, since a process can start MPI only once. But so
  * does a mistaken one, so that under a launcher only rank 0 complains of it. `arguments` are NULL

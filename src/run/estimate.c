@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "run/planned_job.h"
-#include "run/thread_pool.h"
+#include "run/rank/thread_pool.h"
 
 static const double BUDGET = 4, ENOUGH = 2; /* seconds */
 /* One timed unit is worth a longer wait, if it is expected to end within it. */

@@ -3,7 +3,7 @@
 #define GAMECENSUS_RUN_ESTIMATE_H
 
 #include "run/observer.h"
-#include "run/resources.h"
+#include "run/rank/resources.h"
 
 typedef struct {
     size_t units, timed_units;

@@ -8,7 +8,7 @@
 #define GAMECENSUS_RUN_PLANNED_JOB_H
 
 #include "run/observer.h"
-#include "run/stopping.h"
+#include "run/rank/stopping.h"
 #include "run/workload.h"
 
 typedef struct {

@@ -9,7 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
-#include "run/master.h"
+#include "run/master/master.h"
 #include "store/checksum.h"
 
 static const Column columns[] = {

@@ -1,8 +1,8 @@
 #include "run/run.h"
 
-#include "run/master.h"
+#include "run/master/master.h"
 #include "run/planned_job.h"
-#include "run/resources.h"
+#include "run/rank/resources.h"
 #include "run/stored.h"
 
 static bool finish(const Workload *workload, ResultWriter *writer, Error *error)

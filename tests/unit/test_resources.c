@@ -2,7 +2,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
-#include "run/resources.h"
+#include "run/rank/resources.h"
 #include "toy_kind.h"
 
 static void put(const char *path, const char *text)

@@ -1,5 +1,5 @@
 /* The order in which units go out, on a pretended clock. */
-#include "run/schedule.h"
+#include "run/master/schedule.h"
 #include "testing.h"
 
 enum { NO_UNIT = -1 };

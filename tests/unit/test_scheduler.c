@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "run/estimate.h"
+#include "run/rank/thread_pool.h"
 #include "run/recompute.h"
-#include "run/thread_pool.h"
 #include "toy_kind.h"
 
 static const Observer silent = {0};

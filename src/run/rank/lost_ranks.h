@@ -1,7 +1,7 @@
 /* Which ranks have died, where MPI lets the others outlive them: under `mpirun --with-ft ulfm` of
  * Open MPI 5. Any other launcher ends every rank with the first. Only the main thread may call. */
-#ifndef GAMECENSUS_RUN_LOST_RANKS_H
-#define GAMECENSUS_RUN_LOST_RANKS_H
+#ifndef GAMECENSUS_RUN_RANK_LOST_RANKS_H
+#define GAMECENSUS_RUN_RANK_LOST_RANKS_H
 
 #include "run/message.h"
 

@@ -1,4 +1,4 @@
-#include "run/ranks.h"
+#include "run/rank/ranks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,10 +6,10 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "run/lost_ranks.h"
-#include "run/stopping.h"
-#include "run/thread_pool.h"
-#include "run/transport.h"
+#include "run/rank/lost_ranks.h"
+#include "run/rank/stopping.h"
+#include "run/rank/thread_pool.h"
+#include "run/rank/transport.h"
 
 enum {
     PATIENCE = 10,   /* seconds */

@@ -1,10 +1,10 @@
 /* Rank 0's loop: hands out a writer's unfinished units to its own threads and the workers, enters
  * what comes back, and checkpoints. */
-#ifndef GAMECENSUS_RUN_MASTER_H
-#define GAMECENSUS_RUN_MASTER_H
+#ifndef GAMECENSUS_RUN_MASTER_MASTER_H
+#define GAMECENSUS_RUN_MASTER_MASTER_H
 
 #include "run/observer.h"
-#include "run/stopping.h"
+#include "run/rank/stopping.h"
 #include "run/workload.h"
 #include "store/writer.h"
 

@@ -1,7 +1,7 @@
 /* The Saver of a unit that is being computed: it sends the state to rank 0 in pieces, and fetches
  * it from there. The unit's counters go first. unit_states.h is the other end. */
-#ifndef GAMECENSUS_RUN_UNIT_SAVER_H
-#define GAMECENSUS_RUN_UNIT_SAVER_H
+#ifndef GAMECENSUS_RUN_RANK_UNIT_SAVER_H
+#define GAMECENSUS_RUN_RANK_UNIT_SAVER_H
 
 #include "job/task.h"
 #include "run/message.h"

@@ -1,4 +1,4 @@
-#include "run/stopping.h"
+#include "run/rank/stopping.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* The reasons to stop a run early: a signal, the `time-limit` key, and the end of a Slurm job. */
-#ifndef GAMECENSUS_RUN_STOPPING_H
-#define GAMECENSUS_RUN_STOPPING_H
+#ifndef GAMECENSUS_RUN_RANK_STOPPING_H
+#define GAMECENSUS_RUN_RANK_STOPPING_H
 
 #include "base/stop.h"
 

@@ -1,6 +1,6 @@
 /* What a launcher has told this process, before any MPI is started. */
-#ifndef GAMECENSUS_RUN_LAUNCHER_H
-#define GAMECENSUS_RUN_LAUNCHER_H
+#ifndef GAMECENSUS_RUN_RANK_LAUNCHER_H
+#define GAMECENSUS_RUN_RANK_LAUNCHER_H
 
 #include "base/error.h"
 

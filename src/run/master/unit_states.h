@@ -3,11 +3,11 @@
  *
  * A state only spares work. So one that cannot be saved, or is damaged, is no more than a notice.
  */
-#ifndef GAMECENSUS_RUN_UNIT_STATES_H
-#define GAMECENSUS_RUN_UNIT_STATES_H
+#ifndef GAMECENSUS_RUN_MASTER_UNIT_STATES_H
+#define GAMECENSUS_RUN_MASTER_UNIT_STATES_H
 
+#include "run/master/schedule.h"
 #include "run/message.h"
-#include "run/schedule.h"
 #include "store/writer.h"
 
 typedef struct UnitStates UnitStates;

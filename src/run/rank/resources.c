@@ -1,4 +1,4 @@
-#include "run/resources.h"
+#include "run/rank/resources.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "run/rank/transport.h"
 #include "run/threads.h"
-#include "run/transport.h"
 
 /* Here a limit that is absent, or is "max", -1 or 0, is infinite. */
 static double parse_limit(const char *text, char **end)

@@ -6,8 +6,8 @@
  * Without a launcher of several processes, and before transport_open, this process is rank 0 of 1
  * and MPI is never started.
  */
-#ifndef GAMECENSUS_RUN_TRANSPORT_H
-#define GAMECENSUS_RUN_TRANSPORT_H
+#ifndef GAMECENSUS_RUN_RANK_TRANSPORT_H
+#define GAMECENSUS_RUN_RANK_TRANSPORT_H
 
 #include "run/message.h"
 

@@ -1,4 +1,4 @@
-#include "run/lost_ranks.h"
+#include "run/rank/lost_ranks.h"
 
 #include <mpi.h>
 

@@ -1,4 +1,4 @@
-#include "run/checkpoints.h"
+#include "run/master/checkpoints.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
  * are pooled and start threads of their own. The rank's main thread posts them the master's
  * messages and collects theirs, beginning with a MESSAGE_READY. A thread that writes rows faster
  * than they are collected is made to wait, so a pool holds a few megabytes of them at most. */
-#ifndef GAMECENSUS_RUN_THREAD_POOL_H
-#define GAMECENSUS_RUN_THREAD_POOL_H
+#ifndef GAMECENSUS_RUN_RANK_THREAD_POOL_H
+#define GAMECENSUS_RUN_RANK_THREAD_POOL_H
 
-#include "run/resources.h"
+#include "run/rank/resources.h"
 
 typedef struct ThreadPool ThreadPool;
 

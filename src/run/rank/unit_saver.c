@@ -1,4 +1,4 @@
-#include "run/unit_saver.h"
+#include "run/rank/unit_saver.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "run/attempt.h"
+#include "run/master/attempt.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 
 #include "base/version.h"
-#include "run/transport.h"
+#include "run/rank/transport.h"
 
 /* Arm's kernels name no model, which leaves the architecture. */
 static void name_cpu(Attempt *attempt)

@@ -1,15 +1,15 @@
-#include "run/master.h"
+#include "run/master/master.h"
 
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "run/attempt.h"
-#include "run/checkpoints.h"
-#include "run/schedule.h"
-#include "run/thread_pool.h"
-#include "run/transport.h"
-#include "run/unit_states.h"
+#include "run/master/attempt.h"
+#include "run/master/checkpoints.h"
+#include "run/master/schedule.h"
+#include "run/master/unit_states.h"
+#include "run/rank/thread_pool.h"
+#include "run/rank/transport.h"
 
 /* A stop waits for the states of the units in hand, but for no more seconds than this of silence.
  */

@@ -1,12 +1,12 @@
-#include "run/thread_pool.h"
+#include "run/rank/thread_pool.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
+#include "run/rank/unit_saver.h"
 #include "run/threads.h"
-#include "run/unit_saver.h"
 
 enum {
     PIECE_BYTES = 64 << 10, /* of rows in one message */

@@ -1,6 +1,6 @@
 /* How many threads a rank starts, and how much memory they divide. */
-#ifndef GAMECENSUS_RUN_RESOURCES_H
-#define GAMECENSUS_RUN_RESOURCES_H
+#ifndef GAMECENSUS_RUN_RANK_RESOURCES_H
+#define GAMECENSUS_RUN_RANK_RESOURCES_H
 
 #include "run/workload.h"
 

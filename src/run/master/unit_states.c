@@ -1,4 +1,4 @@
-#include "run/unit_states.h"
+#include "run/master/unit_states.h"
 
 #include <math.h>
 #include <stdlib.h>

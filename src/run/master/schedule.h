@@ -1,8 +1,8 @@
 /* Who computes which unit, and when: the master's bookkeeping, free of threads, messages and
  * clocks. Units go out largest first. Once all are out, each period that a unit is overdue adds one
  * copy of it on another rank, and the first result wins. */
-#ifndef GAMECENSUS_RUN_SCHEDULE_H
-#define GAMECENSUS_RUN_SCHEDULE_H
+#ifndef GAMECENSUS_RUN_MASTER_SCHEDULE_H
+#define GAMECENSUS_RUN_MASTER_SCHEDULE_H
 
 #include "base/plan.h"
 

@@ -8,8 +8,8 @@
  *     ...print any error, flush the output...
  *     return ranks_leave(status, notice);
  */
-#ifndef GAMECENSUS_RUN_RANKS_H
-#define GAMECENSUS_RUN_RANKS_H
+#ifndef GAMECENSUS_RUN_RANK_RANKS_H
+#define GAMECENSUS_RUN_RANK_RANKS_H
 
 #include "store/stored_job.h"
 

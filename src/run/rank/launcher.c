@@ -1,4 +1,4 @@
-#include "run/launcher.h"
+#include "run/rank/launcher.h"
 
 #include <errno.h>
 #include <sched.h>

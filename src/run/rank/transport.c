@@ -1,4 +1,4 @@
-#include "run/transport.h"
+#include "run/rank/transport.h"
 
 #include <math.h>
 #include <mpi.h>
@@ -9,8 +9,8 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "run/launcher.h"
-#include "run/lost_ranks.h"
+#include "run/rank/launcher.h"
+#include "run/rank/lost_ranks.h"
 
 enum {
     SENT_FROM = offsetof(Message, type),

@@ -1,4 +1,4 @@
-#include "run/schedule.h"
+#include "run/master/schedule.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* When a run's finished units are saved. A thread of its own writes and compacts the parts, so that
  * rank 0 goes on serving the ranks meanwhile. Only rank 0's loop calls these. */
-#ifndef GAMECENSUS_RUN_CHECKPOINTS_H
-#define GAMECENSUS_RUN_CHECKPOINTS_H
+#ifndef GAMECENSUS_RUN_MASTER_CHECKPOINTS_H
+#define GAMECENSUS_RUN_MASTER_CHECKPOINTS_H
 
 #include "store/writer.h"
 
