@@ -30,7 +30,8 @@ function(gamecensus_sources OUT FOLDER)
   foreach(source IN LISTS sources)
     if(source MATCHES "_(avx2|avx512)\\.c$")
       set(flags ${${CMAKE_MATCH_1}})
-      # These take long to build, and the scheduler's tests under ThreadSanitizer call none.
+      # These take long to build under ThreadSanitizer, which checks the code that they share with
+      # the portable kernels.
       if(GAMECENSUS_SANITIZE STREQUAL "thread")
         list(APPEND flags -fno-sanitize=thread -O0)
       endif()
