@@ -9,7 +9,7 @@
 typedef struct {
     Saver saver;
     char *bytes;
-    size_t written, read;
+    size_t capacity, written, read;
     long commits;
 } MemorySaver;
 
@@ -31,7 +31,10 @@ static bool write_bytes(Saver *saver, const void *bytes, size_t size, Error *err
         assert_int_equal(memory->read, memory->written);
         memory->read = memory->written = 0;
     }
-    memory->bytes = alloc_resize(memory->bytes, memory->written + size, 1);
+    if (memory->written + size > memory->capacity) {
+        memory->capacity = 2 * (memory->written + size);
+        memory->bytes = alloc_resize(memory->bytes, memory->capacity, 1);
+    }
     memcpy(memory->bytes + memory->written, bytes, size);
     memory->written += size;
     return true;
@@ -184,12 +187,22 @@ static void filled_tiles_are_left_out_and_still_count(void **state)
     expressions_free(&prefer);
 }
 
+/* This walk runs off along an edge, and leaves thousands of tiles unfilled. */
+static void a_large_state_is_loaded(void **state)
+{
+    (void)state;
+    WalkRules rules = leaper(BOARD_DIAGONAL, 1, 3);
+    rules.max_terms = 500000;
+    assert_true(assert_resumes(&rules, false) > 1000000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_unit_resumes_in_any_configuration_and_trail),
         cmocka_unit_test(random_walks_resume),
         cmocka_unit_test(filled_tiles_are_left_out_and_still_count),
+        cmocka_unit_test(a_large_state_is_loaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
  * it evaluates expressions by their syntax trees. */
 #include <inttypes.h>
 
-#include "base/random.h"
+#include "games/walk/visit_counts.h"
 #include "games/walk/walk.h"
 
 enum { OFF_BOARD = 0 };
@@ -53,77 +53,6 @@ static int64_t literal_label(WalkBoard board, Point point)
     if (board == BOARD_SHELL)
         return y > x ? y * y + 2 * y - x + 1 : x * x + y + 1;
     return d * (d + 1) / 2 + 1 + (board == BOARD_ZIGZAG && d % 2 == 1 ? x : y);
-}
-
-/* A plain count of the visits to each square, in a hash table. So that walks of real length fit in
- * memory, an entry holds a patch of neighbouring squares. */
-enum { PATCH_SIDE = 4 };
-
-typedef struct {
-    uint64_t number; /* 0 in a free entry */
-    uint16_t visits[PATCH_SIDE][PATCH_SIDE];
-} VisitPatch;
-
-typedef struct {
-    VisitPatch *patches;
-    size_t capacity, count;
-} VisitCounts;
-
-/* A coordinate that a piece can see, as a positive number below 2^32. */
-static uint64_t positive(int64_t coordinate)
-{
-    return (uint64_t)(coordinate + 2 * (int64_t)BOARD_REACH);
-}
-
-static uint64_t patch_number(Point point)
-{
-    return positive(point.x) / PATCH_SIDE << 32 | positive(point.y) / PATCH_SIDE;
-}
-
-static uint16_t *patch_visits(VisitPatch *patch, Point point)
-{
-    return &patch->visits[positive(point.x) % PATCH_SIDE][positive(point.y) % PATCH_SIDE];
-}
-
-/* The entry with this number, or the free one where it belongs. */
-static VisitPatch *counts_find(const VisitCounts *counts, uint64_t number)
-{
-    size_t i = random_below(&(Random){number}, counts->capacity);
-    while (counts->patches[i].number && counts->patches[i].number != number)
-        i = i + 1 < counts->capacity ? i + 1 : 0;
-    return &counts->patches[i];
-}
-
-static bool counts_grow(VisitCounts *counts, uint64_t memory)
-{
-    VisitCounts grown = {.capacity = counts->capacity * 3 / 2 + 64, .count = counts->count};
-    if ((counts->capacity + grown.capacity) * sizeof(VisitPatch) > memory)
-        return false;
-    grown.patches = calloc(grown.capacity, sizeof(VisitPatch));
-    if (!grown.patches)
-        return false;
-    for (size_t i = 0; i < counts->capacity; i++)
-        if (counts->patches[i].number)
-            *counts_find(&grown, counts->patches[i].number) = counts->patches[i];
-    free(counts->patches);
-    *counts = grown;
-    return true;
-}
-
-static int64_t counts_get(const VisitCounts *counts, Point point)
-{
-    return counts->count ? *patch_visits(counts_find(counts, patch_number(point)), point) : 0;
-}
-
-static bool counts_add(VisitCounts *counts, Point point, uint64_t memory)
-{
-    if (counts->count >= counts->capacity * 3 / 4 && !counts_grow(counts, memory))
-        return false;
-    VisitPatch *patch = counts_find(counts, patch_number(point));
-    counts->count += patch->number == 0;
-    patch->number = patch_number(point);
-    ++*patch_visits(patch, point);
-    return true;
 }
 
 typedef struct {

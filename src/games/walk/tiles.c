@@ -51,7 +51,7 @@ static void *take_memory(Tiles *tiles, size_t bytes)
     if (bytes + MALLOC_OVERHEAD > tiles->memory_left)
         return NULL;
     tiles->memory_left -= bytes + MALLOC_OVERHEAD;
-    return malloc(bytes);
+    return calloc(1, bytes);
 }
 
 static bool resize_table(Tiles *tiles, int shift)
@@ -193,6 +193,10 @@ bool tiles_load(Tiles *tiles, WordChannel *from, Error *error)
     error->status = STATUS_OK;
     if (!from->carry(from, &count, 1, error))
         return false;
+    /* They come in the order of their hashes, and so would pile up in a table that is too small. */
+    while (slot_count(tiles) / SLOTS_PER_TILE < count)
+        if (!resize_table(tiles, tiles->shift - 1))
+            return false;
     for (; count > 0; count--) {
         uint64_t *words = from->carry(from, &key, 1, error) ? make_tile(tiles, key) : NULL;
         if (!words ||
