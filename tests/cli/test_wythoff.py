@@ -66,7 +66,7 @@ def test_keep_stores_a_corner_and_leaves_the_numbering_alone(game):
     assert numbers(job, "count", "kept") == [(len(positions), len(corner))]
 
 
-def test_grundy_values_are_kept_for_normal_play_only():
+def test_a_job_of_both_plays_keeps_the_grundy_values_of_normal_play():
     job = "--play misere,normal --size 50 --keep 3 --grundy --table grundy"
     values = [0, 1, 2, 1, 2, 0, 2, 0, 1]
     expected = [(1, i // 3, i % 3, value) for i, value in enumerate(values)]
@@ -115,6 +115,43 @@ def test_to_reaches_the_pairs_of_the_unbounded_game(game):
     assert numbers(f"{job} --to 40", "n", "a", "b") == numbers(job, "n", "a", "b")[:41]
 
 
+@pytest.mark.parametrize(
+    "game", ["st", "st --s 3 --t 2", "modular --k 3", "odd-arbitrary-nim", "odd-even-nim", "custom"]
+)
+def test_to_reaches_every_position_of_a_heap(game):
+    job = f"--game {game} --play misere --table positions"
+    positions = numbers(job, "x", "y")
+    assert numbers(f"{job} --index x --to 60", "x", "y") == [p for p in positions if p[0] <= 60]
+    if "odd" not in game:  # where one row has infinitely many
+        assert numbers(f"{job} --index y --to 60", "x", "y") == [p for p in positions if p[1] <= 60]
+    job = job.replace("positions", "pairs")
+    for place, heap in enumerate("ab"):
+        pairs = [p for p in positions if p[0] <= p[1] and p[place] <= 60]
+        assert numbers(f"{job} --index {heap} --to 60", "a", "b") == pairs
+
+
+def test_the_partner_of_each_heap_is_published():
+    job = "--table positions --index x --column y --format bfile"
+    assert_published("A002251", run("wythoff", *job.split(), "--to", last_index("A002251")).stdout)
+
+
+@pytest.mark.parametrize("game", ["--game custom", "--move (dx-dy)*dx*dy==0", "--terminal x<0"])
+def test_without_a_formula_to_leaves_the_size_alone(game):
+    job = ["wythoff", *game.split(), "--size", 300, "--table", "pairs"]
+    done = run(*job, "--to", 10, "--format", "data")
+    assert (done.stdout, done.stderr) == ("0, 1, 3, 4, 6, 8, 9, 11, 12, 14, 16\n", "")
+    assert "short of 500" in run(*job, "--to", 500, "--format", "data").stderr
+
+
+def test_asking_for_the_table_of_grundy_values_computes_them():
+    run("wythoff", "--size", 5, "--table", "Grundy", "-o", "asked.h5")
+    assert rows("export", "asked.h5") == rows("wythoff", "--size", 5, "--grundy", "--table=grundy")
+    run("wythoff", "--size", 5, "--grundy", "-o", "asked.h5")
+    run("wythoff", "--size", 5, "-o", "plain.h5")
+    for command in ("export", "run"):
+        assert "'grundy' true" in run(command, "plain.h5", "--table", "grundy", status=2).stderr
+
+
 def test_to_ends_a_sweep():
     done = run("wythoff", "--size", "2..3", "--to", 6, "--format", "bfile")
     assert bfile(done.stdout) == {2: 1, 3: 3, 4: 3, 5: 3, 6: 5}
@@ -141,7 +178,6 @@ def test_the_largest_parameters():
         ("--k 2", "only to the game 'modular'"),
         ("--game odd-odd-nim --x-moves any", "only to the game 'custom'"),
         ("--game custom --y-moves 7mod5", "from 0 to 4"),
-        ("--grundy --play misere", "only to normal play"),
         ("--grundy --size 1e5", "side 32768"),
         ("--s 1..1e9 --t 1..1e18", "more than 100000000 configurations"),
         ("--s 1..10000 --t 1..10000 --memory 1G", "narrow the sweep"),
@@ -149,11 +185,12 @@ def test_the_largest_parameters():
         ("--grundy --size 30000 --memory 1G", "'memory' is 1G"),
         ("--game modular --k 1000 --size 1e6 --memory 1G", "fewer rows with 'keep'"),
         ("--s 1..2 --table pairs", "'keep'"),
-        ("--table grundy", "'grundy' true"),
+        ("--table grundy --grundy=false", "'grundy' true"),
         ("--game custom --table pairs --to 5", "give 'size'"),
         ("--game odd-arbitrary-nim --table pairs --to 5", "no pair 5"),
         ("--table pairs --to 1e12", "within size 1000000000"),
         ("--to 5", "no index"),
+        ("--table positions --index x --to 1e12", "within size 1000000000"),
     ],
 )
 def test_refusals(arguments, message):

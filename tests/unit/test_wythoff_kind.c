@@ -76,7 +76,8 @@ static void test_a_difference_is_recorded_and_judged(void **state)
 /* The fast solver reads a remainder equal to the modulus as 0; the literal one never meets it. */
 static void assert_corner_fails(Fixture *fixture, MoveSet x_moves, int64_t size, const char *what)
 {
-    WythoffConfig config = {wythoff_game(WYTHOFF_CUSTOM, false, 1, 1, 1), size, size, size};
+    WythoffConfig config = {wythoff_game(WYTHOFF_CUSTOM, false, 1, 1, 1), size, size,
+                            .grundy_size = size};
     config.game.x_moves = x_moves;
     fixture->task.corner = false;
     assert_true(wythoff_compute_config(&fixture->task, 3, &config, &fixture->error));

@@ -4,18 +4,6 @@
 #include "games/wythoff/formula.h"
 #include "wythoff_testing.h"
 
-static void check_solvers(const WythoffGame *game, int64_t size)
-{
-    bool *literal = solve_picture(&wythoff_literal, game, size);
-    bool *fast = solve_picture(&wythoff_fast, game, size);
-    for (int64_t cell = 0; cell < size * size; cell++)
-        if (literal[cell] != fast[cell])
-            fail_msg("%s, size %" PRId64 ": (%" PRId64 ", %" PRId64 ")", describe(game), size,
-                     cell / size, cell % size);
-    free(literal);
-    free(fast);
-}
-
 typedef struct {
     WythoffVisitor visitor;
     Formula formula;
@@ -37,7 +25,7 @@ static Comparison compare(const WythoffGame *solved, const WythoffGame *claimed,
 {
     Comparison comparison = {.visitor = {compare_column, size}, .y = -1};
     formula_start(&comparison.formula, claimed, size);
-    WythoffSquare square = {.game = solved, .size = size, .memory = UINT64_MAX};
+    WythoffSquare square = square_of(solved, size);
     int64_t count;
     Error error;
     assert_true(wythoff_fast.solve(&square, &comparison.visitor, &count, &error));
@@ -53,7 +41,7 @@ static void check_formula(const WythoffGame *game, int64_t size)
 
 static void check_all_three(const WythoffGame *game)
 {
-    check_solvers(game, testing_effort() > 1 ? 200 : 67);
+    check_outcomes(square_of(game, testing_effort() > 1 ? 200 : 67));
     check_formula(game, 2000);
 }
 
@@ -69,7 +57,7 @@ static void test_random_named_games(void **state)
     Random random = {1};
     for (long i = 0; i < 300 * testing_effort(); i++) {
         WythoffGame game = random_named_game(&random);
-        check_solvers(&game, 1 + (int64_t)random_below(&random, 90));
+        check_outcomes(random_rectangle(&random, &game, 90));
         check_formula(&game, 1 + (int64_t)random_below(&random, 10000));
     }
 }
@@ -90,7 +78,7 @@ static void test_random_custom_games(void **state)
     Random random = {2};
     for (long i = 0; i < 1200 * testing_effort(); i++) {
         WythoffGame game = random_custom_game(&random);
-        check_solvers(&game, 1 + (int64_t)random_below(&random, i % 60 ? 70 : 220));
+        check_outcomes(random_rectangle(&random, &game, i % 60 ? 70 : 220));
     }
 }
 
@@ -134,30 +122,13 @@ static void test_a_wrong_formula_is_caught_where_it_first_differs(void **state)
     }
 }
 
-static GrundyValue *grundy_values(const WythoffSolver *solver, const WythoffGame *game,
-                                  int64_t size)
-{
-    GrundyValue *values = alloc_zeroed((size_t)(size * size), sizeof *values);
-    WythoffSquare square = {.game = game, .size = size, .memory = UINT64_MAX};
-    Error error;
-    assert_true(solver->grundy(&square, values, &error));
-    return values;
-}
-
 static void test_grundy_values(void **state)
 {
     (void)state;
     Random random = {5};
-    for (long i = 0; i < 300 * testing_effort(); i++) {
+    for (long i = 0; i < 400 * testing_effort(); i++) {
         WythoffGame game = i % 2 ? random_named_game(&random) : random_custom_game(&random);
-        game.misere = false;
-        int64_t size = i % 25 ? 1 + (int64_t)random_below(&random, 36) : 72;
-        GrundyValue *literal = grundy_values(&wythoff_literal, &game, size);
-        GrundyValue *fast = grundy_values(&wythoff_fast, &game, size);
-        if (memcmp(literal, fast, (size_t)(size * size) * sizeof *fast) != 0)
-            fail_msg("%s, size %" PRId64, describe(&game), size);
-        free(literal);
-        free(fast);
+        check_values(i % 25 ? random_rectangle(&random, &game, 36) : square_of(&game, 72));
     }
 }
 
@@ -170,8 +141,7 @@ static void test_memory_running_out(void **state)
     Random random = {6};
     for (int i = 0; i < 40; i++) {
         WythoffGame game = random_custom_game(&random);
-        game.misere = false;
-        WythoffSquare square = {.game = &game, .size = SIZE};
+        WythoffSquare square = {.game = &game, .size = SIZE, .height = SIZE};
         WythoffVisitor none = {0};
         GrundyValue values[SIZE * SIZE];
         int64_t count;
@@ -195,22 +165,19 @@ static void test_named_games_keep_within_their_estimates(void **state)
         WythoffGame game = random_named_game(&random);
         if (i % 4 == 0)
             game.t = 1 + (int64_t)random_below(&random, i % 8 ? 500 : 50000);
-        WythoffSquare square = {.game = &game, .size = 1 + (int64_t)random_below(&random, 100000)};
-        square.memory = wythoff_fast.solve_cost(&game, square.size).memory;
-        Comparison comparison = {.visitor = {compare_column, square.size}};
+        WythoffSquare square = random_rectangle(&random, &game, 100000);
+        square.memory = wythoff_fast.solve_cost(&square).memory;
+        Comparison comparison = {.visitor = {compare_column, square.height}};
         int64_t count;
         Error error;
         if (!wythoff_fast.solve(&square, &comparison.visitor, &count, &error))
             fail_msg("%s, size %" PRId64, describe(&game), square.size);
-        assert_true((double)count <= 1.5 * wythoff_estimate_count(&game, square.size) + 4);
+        assert_true(square.height < square.size ||
+                    (double)count <= 1.5 * wythoff_estimate_count(&square) + 4);
 
-        game.misere = false;
-        square.size = 1 + (int64_t)random_below(&random, i % 16 ? 100 : 500);
-        square.memory = wythoff_fast.grundy_cost(&game, square.size).memory;
-        GrundyValue *values = alloc_zeroed((size_t)(square.size * square.size), sizeof *values);
-        if (!wythoff_fast.grundy(&square, values, &error))
-            fail_msg("%s, Grundy size %" PRId64, describe(&game), square.size);
-        free(values);
+        square = random_rectangle(&random, &game, i % 16 ? 100 : 500);
+        square.memory = wythoff_fast.grundy_cost(&square).memory;
+        free(grundy_values(&wythoff_fast, square));
     }
 }
 
@@ -220,7 +187,7 @@ static void test_stopping(void **state)
     const WythoffSolver *solvers[] = {&wythoff_literal, &wythoff_fast};
     WythoffGame game = wythoff_game(WYTHOFF_ST, false, 1, 1, 1);
     StopFlag stop = true;
-    WythoffSquare square = {&game, 3, UINT64_MAX, &stop};
+    WythoffSquare square = {&game, 3, 3, UINT64_MAX, .stop = &stop};
     for (size_t i = 0; i < LENGTH_OF(solvers); i++) {
         Error solving = {0}, valuing = {0};
         GrundyValue values[9];

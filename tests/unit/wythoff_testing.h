@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/alloc.h"
 #include "base/random.h"
@@ -12,12 +13,16 @@
 
 static inline const char *describe(const WythoffGame *game)
 {
-    static char text[512];
+    static char text[2500];
     char x_moves[MOVE_SET_TEXT_SIZE], y_moves[MOVE_SET_TEXT_SIZE];
-    snprintf(text, sizeof text, "%s, %s, s %" PRId64 ", t %" PRId64 ", %s, %s, %s",
+    snprintf(text, sizeof text,
+             "%s, %s, s %" PRId64 ", t %" PRId64 ", %s, %s, %s, move %s, terminal %s, p %" PRId64
+             ", blocks %" PRId64,
              wythoff_names[game->name], game->misere ? "misere" : "normal", game->s, game->t,
              move_set_format(&game->x_moves, x_moves), move_set_format(&game->y_moves, y_moves),
-             game->restricted ? "restricted" : "free");
+             game->restricted ? "restricted" : "free",
+             game->move ? expression_text(game->move) : "-",
+             game->terminal ? expression_text(game->terminal) : "-", game->p, game->blocks);
     return text;
 }
 
@@ -72,6 +77,20 @@ static inline WythoffGame random_custom_game(Random *random)
     return game;
 }
 
+static inline WythoffSquare square_of(const WythoffGame *game, int64_t size)
+{
+    return (WythoffSquare){.game = game, .size = size, .height = size, .memory = UINT64_MAX};
+}
+
+/* A square half of the time. */
+static inline WythoffSquare random_rectangle(Random *random, const WythoffGame *game, int64_t most)
+{
+    WythoffSquare square = square_of(game, 1 + (int64_t)random_below(random, most));
+    if (random_below(random, 2))
+        square.height = 1 + (int64_t)random_below(random, square.size);
+    return square;
+}
+
 typedef struct {
     WythoffVisitor visitor;
     int64_t size, next_x, count;
@@ -86,7 +105,7 @@ static inline bool picture_visit(WythoffVisitor *visitor, const WythoffColumn *c
     int64_t y = 0;
     for (size_t i = 0; i < column->count; i++) {
         assert_in_range(column->rows[i], y, picture->size - 1);
-        for (y = column->rows[i]; y < column->rows[i] + column->height && y < picture->size; y++) {
+        for (y = column->rows[i]; y < column->rows[i] + column->length && y < picture->size; y++) {
             picture->is_p[column->x * picture->size + y] = true;
             picture->count++;
         }
@@ -95,18 +114,55 @@ static inline bool picture_visit(WythoffVisitor *visitor, const WythoffColumn *c
 }
 
 /* Whether (x, y) is P, at [x * size + y]; release with free. */
+static inline bool *solve_rectangle(const WythoffSolver *solver, WythoffSquare square)
+{
+    Picture picture = {.visitor = {picture_visit, square.height}, .size = square.size};
+    picture.is_p = alloc_zeroed((size_t)(square.height * square.size), sizeof *picture.is_p);
+    int64_t count;
+    Error error;
+    if (!solver->solve(&square, &picture.visitor, &count, &error))
+        fail_msg("%s", error.message);
+    assert_int_equal(picture.next_x, square.height);
+    assert_int_equal(count, picture.count);
+    return picture.is_p;
+}
+
 static inline bool *solve_picture(const WythoffSolver *solver, const WythoffGame *game,
                                   int64_t size)
 {
-    Picture picture = {.visitor = {picture_visit, size}, .size = size};
-    picture.is_p = alloc_zeroed((size_t)(size * size), sizeof *picture.is_p);
-    WythoffSquare square = {.game = game, .size = size, .memory = UINT64_MAX};
-    int64_t count;
+    return solve_rectangle(solver, square_of(game, size));
+}
+
+/* Release with free. */
+static inline GrundyValue *grundy_values(const WythoffSolver *solver, WythoffSquare square)
+{
+    GrundyValue *values = alloc_zeroed((size_t)(square.height * square.size), sizeof *values);
     Error error;
-    assert_true(solver->solve(&square, &picture.visitor, &count, &error));
-    assert_int_equal(picture.next_x, size);
-    assert_int_equal(count, picture.count);
-    return picture.is_p;
+    if (!solver->grundy(&square, values, &error))
+        fail_msg("%s: %s", describe(square.game), error.message);
+    return values;
+}
+
+static inline void check_outcomes(WythoffSquare square)
+{
+    bool *literal = solve_rectangle(&wythoff_literal, square);
+    bool *fast = solve_rectangle(&wythoff_fast, square);
+    for (int64_t cell = 0; cell < square.height * square.size; cell++)
+        if (literal[cell] != fast[cell])
+            fail_msg("%s, size %" PRId64 ": (%" PRId64 ", %" PRId64 ")", describe(square.game),
+                     square.size, cell / square.size, cell % square.size);
+    free(literal);
+    free(fast);
+}
+
+static inline void check_values(WythoffSquare square)
+{
+    GrundyValue *literal = grundy_values(&wythoff_literal, square);
+    GrundyValue *fast = grundy_values(&wythoff_fast, square);
+    if (memcmp(literal, fast, (size_t)(square.height * square.size) * sizeof *fast) != 0)
+        fail_msg("%s, %" PRId64 " by %" PRId64, describe(square.game), square.height, square.size);
+    free(literal);
+    free(fast);
 }
 
 #endif

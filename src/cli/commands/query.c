@@ -1,43 +1,43 @@
 /* gamecensus query: who wins a Wythoff game from one position, and by which move. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/load.h"
-#include "games/wythoff/heap.h"
 #include "games/wythoff/query.h"
 #include "kinds/wythoff/setup.h"
 
-static bool load_game(const Arguments *arguments, WythoffGame *game, Error *error)
+static bool is_one_game(const Job *job, Error *error)
 {
-    Job *job = load_flags(arguments, error);
-    if (!job)
-        return false;
     const WythoffSetup *setup = job_setup(job);
-    bool ok = true;
-    for (WythoffAxis axis = 0; ok && axis < WYTHOFF_AXIS_COUNT; axis++)
+    for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++)
         if (ranges_length(&setup->axes[axis]) > 1) {
             error_format(error, STATUS_USAGE, "a query is about one game, so give one value");
-            ok = job_blame(job, wythoff_keys[axis].name, error);
+            return job_blame(job, wythoff_keys[axis].name, error);
         }
-    if (ok)
-        *game = wythoff_config_at(setup, 0).game;
-    job_free(job);
-    return ok;
+    return true;
+}
+
+static bool print_answer(const Job *job, const char *x, const char *y, Error *error)
+{
+    WythoffGame game = wythoff_config_at(job_setup(job), 0).game;
+    WythoffAnswer answer;
+    if (!wythoff_query_text(&game, x, y, &answer, error))
+        return false;
+    if (answer.outcome == WYTHOFF_N)
+        printf("N %s %s\n", answer.x, answer.y);
+    else
+        puts(answer.outcome == WYTHOFF_P ? "P" : "N");
+    free(answer.x);
+    free(answer.y);
+    return true;
 }
 
 static bool run_query(const Arguments *arguments, Error *error)
 {
-    WythoffGame game;
-    WythoffOutcome outcome;
-    mpz_t x, y;
-    mpz_inits(x, y, NULL);
-    bool ok = load_game(arguments, &game, error) && heap_parse(arguments->operands[0], x, error) &&
-              heap_parse(arguments->operands[1], y, error) &&
-              wythoff_query(&game, x, y, &outcome, error);
-    if (ok && outcome == WYTHOFF_N)
-        gmp_printf("N %Zd %Zd\n", x, y);
-    else if (ok)
-        puts(outcome == WYTHOFF_P ? "P" : "N");
-    mpz_clears(x, y, NULL);
+    Job *job = load_flags(arguments, error);
+    bool ok = job && is_one_game(job, error) &&
+              print_answer(job, arguments->operands[0], arguments->operands[1], error);
+    job_free(job);
     return ok;
 }
 
@@ -52,6 +52,6 @@ const Command query_command = {
     .takes = TAKES_IDENTITY,
     .kind = "wythoff",
     .only = (const char *const[]){"game", "play", "s", "t", "k", "x-moves", "y-moves", "diagonal",
-                                  NULL},
+                                  "move", "terminal", "p", "blocks", NULL},
     .run = run_query,
 };

@@ -11,11 +11,16 @@ static bool spend(Budget *budget, uint64_t bytes)
 
 static void *checked(const Budget *budget, void *block)
 {
-    if (!block)
+    if (!block && budget->used <= budget->limit)
+        error_format(budget->error, STATUS_FAILED,
+                     "out of memory: the system refused the solver %" PRIu64 "M",
+                     (budget->used >> 20) + 1);
+    else if (!block)
         error_format(budget->error, STATUS_FAILED,
                      "out of memory: the solver needs at least %" PRIu64 "M and may use %" PRIu64
-                     "M; raise 'memory', or lower 'threads' or 'size'",
-                     (budget->used >> 20) + 1, budget->limit >> 20);
+                     "M; %s",
+                     (budget->used >> 20) + 1, budget->limit >> 20,
+                     budget->cure ? budget->cure : "raise 'memory', or lower 'threads' or 'size'");
     return block;
 }
 

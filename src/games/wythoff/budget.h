@@ -9,7 +9,8 @@
 
 typedef struct {
     uint64_t limit, used;
-    Error *error; /* a failure sets it to STATUS_FAILED, naming the memory needed */
+    const char *cure; /* how the limit's message ends; NULL for a job's keys */
+    Error *error;     /* a failure sets it to STATUS_FAILED, naming the memory needed */
 } Budget;
 
 /* A zeroed array, or NULL. */

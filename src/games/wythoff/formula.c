@@ -176,7 +176,7 @@ int64_t formula_compare(Formula *formula, const WythoffColumn *column)
     formula_next_column(formula);
     int64_t agreed = 0; /* the rows below this */
     for (size_t i = 0; i < column->count; i++) {
-        int64_t end = clip(formula, column->rows[i] + column->height);
+        int64_t end = clip(formula, column->rows[i] + column->length);
         for (int64_t y = column->rows[i]; y < end; y = agreed) {
             RowRun run = formula_run(formula, agreed);
             if (run.first != y)

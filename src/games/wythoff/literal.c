@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "games/wythoff/budget.h"
+#include "games/wythoff/referee.h"
 #include "games/wythoff/solver.h"
 
 /* The P-positions found so far, by x and then y. */
@@ -12,39 +12,44 @@ typedef struct {
     RowList x, y;
 } Found;
 
-static bool has_move(const WythoffGame *game, int64_t x, int64_t y)
+static bool has_move(Referee *referee, int64_t x, int64_t y)
 {
     for (int64_t k = 0; k <= x; k++)
         for (int64_t l = 0; l <= y; l++)
-            if (wythoff_is_move(game, k, l))
+            if (referee_allows(referee, k, l))
                 return true;
     return false;
 }
 
-static bool is_p_position(const WythoffGame *game, const Found *found, int64_t x, int64_t y)
+static bool is_p_position(Referee *referee, const Found *found, int64_t x, int64_t y)
 {
+    const WythoffGame *game = referee->game;
+    if (referee_enter(referee, x, y))
+        return !game->misere;
+    int64_t options = 0;
     for (size_t i = found->y.count; i-- > 0;)
-        if (wythoff_is_move(game, x - found->x.rows[i], y - found->y.rows[i]))
+        if (referee_allows(referee, x - found->x.rows[i], y - found->y.rows[i]) &&
+            ++options > game->blocks)
             return false;
-    return !game->misere || has_move(game, x, y);
+    return !game->misere || has_move(referee, x, y);
 }
 
 static bool literal_solve(const WythoffSquare *square, WythoffVisitor *visitor, int64_t *count,
                           Error *error)
 {
-    Budget budget = {.limit = square->memory, .error = error};
+    Budget budget = wythoff_budget(square, error);
+    Referee referee = referee_of(square->game, expression_evaluate_reference, error);
     Found found = {0};
     bool ok = true;
-    for (int64_t x = 0; ok && x < square->size; x++) {
+    for (int64_t x = 0; ok && x < square->height; x++) {
         size_t before = found.y.count;
         for (int64_t y = 0; ok && y < square->size; y++) {
-            ok = stop_poll(square->stop, error);
-            if (ok && is_p_position(square->game, &found, x, y))
+            bool is_p = is_p_position(&referee, &found, x, y);
+            ok = !referee.failed && stop_poll(square->stop, error);
+            if (ok && is_p)
                 ok = row_list_add(&found.x, x, &budget) && row_list_add(&found.y, y, &budget);
         }
-        WythoffColumn column = {.x = x, .height = 1, .count = found.y.count - before};
-        column.rows = column.count ? found.y.rows + before : NULL;
-        ok = ok && (x >= visitor->columns || visitor->visit(visitor, &column, error));
+        ok = ok && wythoff_show_column(visitor, x, &found.y, before, error);
     }
     *count = (int64_t)found.y.count;
     free(found.x.rows);
@@ -52,15 +57,17 @@ static bool literal_solve(const WythoffSquare *square, WythoffVisitor *visitor, 
     return ok;
 }
 
-/* `reached` has room for x + y + 1 values. */
-static GrundyValue least_unreached(const WythoffSquare *square, const GrundyValue *values,
+/* `reached` has room for x + y + 2 values. */
+static GrundyValue least_unreached(Referee *referee, const GrundyValue *values, int64_t size,
                                    int64_t x, int64_t y, bool *reached)
 {
-    memset(reached, 0, (size_t)(x + y + 1) * sizeof *reached);
+    if (referee_enter(referee, x, y) || !has_move(referee, x, y))
+        return referee->game->misere;
+    memset(reached, 0, (size_t)(x + y + 2) * sizeof *reached);
     for (int64_t k = 0; k <= x; k++)
         for (int64_t l = 0; l <= y; l++)
-            if (wythoff_is_move(square->game, k, l))
-                reached[values[(x - k) * square->size + y - l]] = true;
+            if (referee_allows(referee, k, l))
+                reached[values[(x - k) * size + y - l]] = true;
     GrundyValue value = 0;
     while (reached[value])
         value++;
@@ -69,32 +76,37 @@ static GrundyValue least_unreached(const WythoffSquare *square, const GrundyValu
 
 static bool literal_grundy(const WythoffSquare *square, GrundyValue *values, Error *error)
 {
-    Budget budget = {.limit = square->memory, .error = error};
+    Budget budget = wythoff_budget(square, error);
+    Referee referee = referee_of(square->game, expression_evaluate_reference, error);
     int64_t size = square->size;
     bool *reached = budget_alloc(&budget, 2 * (size_t)size, sizeof *reached);
     bool ok = reached;
-    for (int64_t cell = 0; ok && cell < size * size; cell++) {
-        values[cell] = least_unreached(square, values, cell / size, cell % size, reached);
-        ok = stop_poll(square->stop, error);
+    for (int64_t cell = 0; ok && cell < square->height * size; cell++) {
+        values[cell] = least_unreached(&referee, values, size, cell / size, cell % size, reached);
+        ok = !referee.failed && stop_poll(square->stop, error);
     }
     free(reached);
     return ok;
 }
 
-static const double SECONDS_A_TRIED_MOVE = 3e-9;
-
-static WythoffCost literal_solve_cost(const WythoffGame *game, int64_t size)
+static double seconds_a_tried_move(const WythoffGame *game)
 {
-    double count = wythoff_estimate_count(game, size), cells = (double)size * (double)size;
-    return (WythoffCost){SECONDS_A_TRIED_MOVE * cells * (1 + count / 4),
+    return 3e-9 * (game->move ? WYTHOFF_RULE_SLOWDOWN : 1);
+}
+
+static WythoffCost literal_solve_cost(const WythoffSquare *square)
+{
+    double count = wythoff_estimate_count(square);
+    double cells = (double)square->height * (double)square->size;
+    return (WythoffCost){seconds_a_tried_move(square->game) * cells * (1 + count / 4),
                          (uint64_t)fmin(12 * count, 1e18) + 1024};
 }
 
-static WythoffCost literal_grundy_cost(const WythoffGame *game, int64_t size)
+static WythoffCost literal_grundy_cost(const WythoffSquare *square)
 {
-    (void)game;
-    double cells = (double)size * (double)size;
-    return (WythoffCost){SECONDS_A_TRIED_MOVE * cells * cells / 4, 2 * (uint64_t)size};
+    double cells = (double)square->height * (double)square->size;
+    return (WythoffCost){seconds_a_tried_move(square->game) * cells * cells / 4,
+                         2 * (uint64_t)square->size};
 }
 
 const WythoffSolver wythoff_literal = {literal_solve, literal_grundy, literal_solve_cost,

@@ -34,6 +34,8 @@ static bool read_rules(const gamecensus_wythoff_rules *rules, WythoffGame *game,
         !in_range("t", rules->t, WYTHOFF_MAX_PARAMETER, error) ||
         (name == WYTHOFF_MODULAR && !in_range("k", rules->k, WYTHOFF_MAX_PARAMETER, error)))
         return false;
+    if (name == WYTHOFF_RULE)
+        return error_set(error, STATUS_USAGE, "the game 'rule' needs 'move', a key of the program");
     *game = wythoff_game((WythoffName)name, misere, rules->s, rules->t, rules->k);
     if (name != WYTHOFF_CUSTOM)
         return true;
@@ -76,7 +78,7 @@ static bool relay_column(WythoffVisitor *visitor, const WythoffColumn *column, E
     const Relay *relay = (Relay *)visitor;
     for (size_t i = 0; i < column->count; i++)
         for (int64_t y = column->rows[i];
-             y < column->rows[i] + column->height && y < visitor->columns; y++)
+             y < column->rows[i] + column->length && y < visitor->columns; y++)
             relay->visit(relay->context, column->x, y);
     return true;
 }
@@ -86,7 +88,7 @@ int gamecensus_wythoff_solve(const gamecensus_wythoff_rules *rules, int64_t size
                              int64_t *count, char *message, size_t message_size)
 {
     WythoffGame game;
-    WythoffSquare square = {.game = &game, .size = size, .memory = UINT64_MAX};
+    WythoffSquare square = {.game = &game, .size = size, .height = size, .memory = UINT64_MAX};
     Relay relay = {{relay_column, visit ? size : 0}, visit, context};
     Error error;
     if (read_rules(rules, &game, &error) && in_range("size", size, WYTHOFF_MAX_SIZE, &error) &&

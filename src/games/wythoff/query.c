@@ -5,6 +5,7 @@
 #include "games/wythoff/gmp_guard.h"
 #include "games/wythoff/heap.h"
 #include "games/wythoff/pairs.h"
+#include "games/wythoff/referee.h"
 
 /* ---- st and modular ---- */
 
@@ -197,12 +198,14 @@ static WythoffOutcome play_rays(const WythoffGame *game, mpz_t x, mpz_t y)
     return search.outcome;
 }
 
-/* ---- custom games ---- */
+/* ---- games without a formula ---- */
 
 typedef struct {
     WythoffVisitor visitor;
-    const WythoffGame *game;
-    int64_t x, y; /* the position, and then where its winning move leads */
+    Referee referee;
+    int64_t x, y;       /* the position */
+    int64_t options;    /* the P-positions found within one move */
+    int64_t to_x, to_y; /* the last of them */
     WythoffOutcome outcome;
 } ColumnSearch;
 
@@ -212,50 +215,57 @@ static bool search_column(WythoffVisitor *visitor, const WythoffColumn *column, 
     ColumnSearch *search = (ColumnSearch *)visitor;
     int64_t k = search->x - column->x;
     for (size_t i = 0; i < column->count; i++) {
-        for (int64_t y = column->rows[i]; y < column->rows[i] + column->height; y++) {
+        for (int64_t y = column->rows[i]; y < column->rows[i] + column->length; y++) {
             bool here = k == 0 && y == search->y;
-            if (here || wythoff_is_move(search->game, k, search->y - y)) {
+            if (here || (referee_allows(&search->referee, k, search->y - y) &&
+                         ++search->options > search->referee.game->blocks)) {
                 search->outcome = here ? WYTHOFF_P : WYTHOFF_N;
-                search->x = column->x;
-                search->y = y;
+                search->to_x = column->x;
+                search->to_y = y;
                 return error_set(error, STATUS_STOPPED, "the outcome is known");
             }
         }
     }
-    return true;
+    return !search->referee.failed;
 }
 
-static bool play_custom(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcome *outcome,
-                        Error *error)
+static bool play_by_solving(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcome *outcome,
+                            Error *error)
 {
     mpz_srcptr larger = mpz_cmp(x, y) > 0 ? x : y;
-    if (mpz_cmp_ui(larger, WYTHOFF_MAX_CUSTOM_HEAP) > 0)
+    bool varies = wythoff_moves_vary(game);
+    int limit = varies ? WYTHOFF_MAX_VARYING_HEAP : WYTHOFF_MAX_SOLVED_HEAP;
+    if (mpz_cmp_ui(larger, limit) > 0)
         return error_set(error, STATUS_USAGE,
-                         "a custom game is solved from its rules, so its heaps are limited to %d; "
+                         "this game is solved from its rules, so its heaps are limited to %d%s; "
                          "the named games take heaps of any length",
-                         WYTHOFF_MAX_CUSTOM_HEAP);
-    WythoffSquare square = {.game = game,
-                            .size = mpz_get_si(larger) + 1,
-                            .memory = (uint64_t)WYTHOFF_MAX_CUSTOM_GIB << 30};
-    ColumnSearch search = {
-        {search_column, mpz_get_si(x) + 1}, game, mpz_get_si(x), mpz_get_si(y), WYTHOFF_NO_MOVE};
+                         limit, varies ? " while 'move' reads x or y" : "");
+    WythoffSquare square = {game, mpz_get_si(larger) + 1, mpz_get_si(x) + 1, UINT64_C(2) << 30,
+                            .cure = "solve this game with the command 'wythoff' and more 'memory'"};
+    ColumnSearch search = {{search_column, square.height},
+                           referee_of(game, expression_evaluate, error),
+                           mpz_get_si(x),
+                           mpz_get_si(y),
+                           .outcome = WYTHOFF_NO_MOVE};
     int64_t count;
-    if (!wythoff_fast.solve(&square, &search.visitor, &count, error) &&
-        error->status != STATUS_STOPPED)
-        return error_set(error, STATUS_FAILED,
-                         "out of memory: a query may use %dG; solve this game with the command "
-                         "'wythoff' and a larger 'memory'",
-                         WYTHOFF_MAX_CUSTOM_GIB);
+    if (referee_enter(&search.referee, search.x, search.y))
+        search.outcome = game->misere ? WYTHOFF_NO_MOVE : WYTHOFF_P;
+    else if (search.referee.failed ||
+             (!wythoff_fast.solve(&square, &search.visitor, &count, error) &&
+              error->status != STATUS_STOPPED))
+        return false;
     *outcome = search.outcome;
-    mpz_set_si(x, search.x);
-    mpz_set_si(y, search.y);
+    if (search.outcome == WYTHOFF_N) {
+        mpz_set_si(x, search.to_x);
+        mpz_set_si(y, search.to_y);
+    }
     return true;
 }
 
 bool wythoff_query(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcome *outcome, Error *error)
 {
-    if (game->name == WYTHOFF_CUSTOM)
-        return play_custom(game, x, y, outcome, error);
+    if (!wythoff_has_formula(game))
+        return play_by_solving(game, x, y, outcome, error);
     bool has_pairs = game->name == WYTHOFF_ST || game->name == WYTHOFF_MODULAR;
     *outcome = has_pairs ? play_quotients(game, x, y) : play_rays(game, x, y);
     return true;

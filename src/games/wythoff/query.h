@@ -6,8 +6,9 @@
 
 #include "games/wythoff/rules.h"
 
-/* A custom game is solved from its rules, within these limits. A named game has none. */
-enum { WYTHOFF_MAX_CUSTOM_HEAP = 30000, WYTHOFF_MAX_CUSTOM_GIB = 2 };
+/* A game that has no formula is solved from its rules, within these limits on a heap. The second is
+ * for a `move` that reads the heaps. */
+enum { WYTHOFF_MAX_SOLVED_HEAP = 30000, WYTHOFF_MAX_VARYING_HEAP = 2000 };
 
 typedef enum {
     WYTHOFF_P,       /* the player to move loses */
@@ -16,7 +17,7 @@ typedef enum {
 } WythoffOutcome;
 
 /* Judges the position (x, y), whose heaps are not negative. With WYTHOFF_N it makes a winning move,
- * and otherwise leaves the heaps alone. Only a custom game can fail. */
+ * and otherwise leaves the heaps alone. Only a game without a formula can fail. */
 bool wythoff_query(const WythoffGame *game, mpz_t x, mpz_t y, WythoffOutcome *outcome,
                    Error *error);
 

@@ -18,7 +18,7 @@ static const struct {
 } named_sets[] = {{"any", &move_set_any}, {"odd", &odd}, {"even", &even}};
 
 const char *const wythoff_names[] = {
-    "st", "modular", "odd-arbitrary-nim", "odd-odd-nim", "odd-even-nim", "custom", NULL,
+    "st", "modular", "odd-arbitrary-nim", "odd-odd-nim", "odd-even-nim", "custom", "rule", NULL,
 };
 const char *const wythoff_plays[] = {"normal", "misere", NULL};
 const char *const wythoff_diagonals[] = {"free", "restricted", NULL};
@@ -110,7 +110,7 @@ char *move_set_format(const MoveSet *set, char text[MOVE_SET_TEXT_SIZE])
 
 WythoffGame wythoff_game(WythoffName name, bool misere, int64_t s, int64_t t, int64_t k)
 {
-    WythoffGame game = {name, misere, s, t, move_set_any, move_set_any, false};
+    WythoffGame game = {name, misere, s, t, move_set_any, move_set_any, .restricted = false};
     switch (name) {
     case WYTHOFF_MODULAR:
         game.x_moves = game.y_moves = (MoveSet){k, 1, {0}};
@@ -128,6 +128,7 @@ WythoffGame wythoff_game(WythoffName name, bool misere, int64_t s, int64_t t, in
         break;
     case WYTHOFF_ST:
     case WYTHOFF_CUSTOM:
+    case WYTHOFF_RULE:
         break;
     }
     return game;

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/expression/expression.h"
 
 /* Of s, t and K. Every coefficient of a formula then fits an int64_t. */
 #define WYTHOFF_MAX_PARAMETER INT64_C(1000000000000000000)
@@ -44,6 +44,7 @@ typedef enum {
     WYTHOFF_ODD_ODD,
     WYTHOFF_ODD_EVEN,
     WYTHOFF_CUSTOM,
+    WYTHOFF_RULE,
 } WythoffName;
 
 /* The words for a game's `name`, `misere` and `restricted`, each list ended by NULL. */
@@ -55,13 +56,28 @@ typedef struct {
     int64_t s, t;
     MoveSet x_moves, y_moves; /* of the rook */
     bool restricted;          /* the diagonal's amounts must be in those sets too */
+    /* Borrowed, or NULL. `move` replaces all the moves above. See referee.h for their names. */
+    const Expression *move, *terminal;
+    int64_t p;
+    int64_t blocks; /* a position is P if at most this many of its options are; 0 in misere play */
 } WythoffGame;
 
-/* A named game; `k` counts only for WYTHOFF_MODULAR. WYTHOFF_CUSTOM starts with the moves of
+/* Whether the game is one of rook and diagonal moves, with no other rule. */
+static inline bool wythoff_is_plain(const WythoffGame *game)
+{
+    return !game->move && !game->terminal && !game->blocks;
+}
+
+static inline bool wythoff_has_formula(const WythoffGame *game)
+{
+    return game->name < WYTHOFF_CUSTOM && wythoff_is_plain(game);
+}
+
+/* A named game; `k` counts only for WYTHOFF_MODULAR. The last two start with the moves of
  * WYTHOFF_ST, for the caller to change. */
 WythoffGame wythoff_game(WythoffName name, bool misere, int64_t s, int64_t t, int64_t k);
 
-/* Whether taking k from x and l from y is a move. */
+/* Whether taking k from x and l from y is a rook or diagonal move. */
 static inline bool wythoff_is_move(const WythoffGame *game, int64_t k, int64_t l)
 {
     if (k < 0 || l < 0 || k + l == 0)

@@ -9,28 +9,37 @@
 static const double SECONDS_A_CONFIG = 2e-6, SECONDS_A_FORMULA_COLUMN = 2e-8,
                     SECONDS_A_ROW_BYTE = 2e-9;
 
-static double row_bytes(const WythoffConfig *config)
+static uint64_t summary_bytes(const WythoffSetup *setup)
 {
-    double kept = config->kept_size ? wythoff_estimate_count(&config->game, config->kept_size) : 0;
-    double values = (double)config->grundy_size * (double)config->grundy_size;
-    return (double)wythoff_tables[WYTHOFF_SUMMARY].row_size +
+    return (setup->plain ? wythoff_plain_tables : wythoff_tables)[WYTHOFF_SUMMARY].row_size;
+}
+
+static double row_bytes(const WythoffSetup *setup, const WythoffConfig *config)
+{
+    WythoffSquare corner = wythoff_square_of(config, config->kept_size);
+    double kept = corner.size ? wythoff_estimate_count(&corner) : 0;
+    double values = (double)corner.height * (double)config->grundy_size;
+    return (double)summary_bytes(setup) +
            (double)wythoff_tables[WYTHOFF_POSITIONS].row_size * kept +
            (double)wythoff_tables[WYTHOFF_PAIRS].row_size * kept / 2 +
            (double)wythoff_tables[WYTHOFF_GRUNDY].row_size * values;
 }
 
-static Unit estimate_with(const WythoffSolver *solver, const WythoffConfig *config)
+static Unit estimate_with(const WythoffSetup *setup, const WythoffSolver *solver,
+                          const WythoffConfig *config)
 {
-    WythoffCost cost = solver->solve_cost(&config->game, config->size);
+    WythoffSquare square = wythoff_square_of(config, config->size);
+    WythoffCost cost = solver->solve_cost(&square);
     if (config->grundy_size) {
-        WythoffCost grundy = solver->grundy_cost(&config->game, config->grundy_size);
-        grundy.memory += config->grundy_size * config->grundy_size * sizeof(GrundyValue);
+        WythoffSquare corner = wythoff_square_of(config, config->grundy_size);
+        WythoffCost grundy = solver->grundy_cost(&corner);
+        grundy.memory += corner.height * corner.size * sizeof(GrundyValue);
         cost.seconds += grundy.seconds;
         cost.memory = grundy.memory > cost.memory ? grundy.memory : cost.memory;
     }
-    if (config->game.name != WYTHOFF_CUSTOM)
-        cost.seconds += SECONDS_A_FORMULA_COLUMN * (double)config->size;
-    double bytes = row_bytes(config);
+    if (wythoff_has_formula(&config->game))
+        cost.seconds += SECONDS_A_FORMULA_COLUMN * (double)square.height;
+    double bytes = row_bytes(setup, config);
     return (Unit){.cost = SECONDS_A_CONFIG + cost.seconds + SECONDS_A_ROW_BYTE * bytes,
                   .memory = cost.memory,
                   .row_bytes = (uint64_t)fmin(bytes, 0x1p60)};
@@ -39,7 +48,7 @@ static Unit estimate_with(const WythoffSolver *solver, const WythoffConfig *conf
 static Unit estimate(const void *setup, int64_t number)
 {
     WythoffConfig config = wythoff_config_at(setup, number);
-    return estimate_with(&wythoff_fast, &config);
+    return estimate_with(setup, &wythoff_fast, &config);
 }
 
 bool wythoff_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
@@ -62,13 +71,13 @@ bool wythoff_fits(const Setup *setup, size_t kernel, uint64_t memory, uint64_t *
 {
     const WythoffSetup *wythoff = setup;
     int64_t configs = wythoff->sweep.config_count;
-    uint64_t summary_row = wythoff_tables[WYTHOFF_SUMMARY].row_size, result = configs * summary_row;
+    uint64_t summary_row = summary_bytes(wythoff), result = configs * summary_row;
     if (result > memory)
         return refuse("the sweep's summary takes", result, memory, "narrow the sweep", error);
     *least = 0;
     for (int64_t number = 0; number < configs; number++) {
         WythoffConfig config = wythoff_config_at(wythoff, number);
-        Unit needs = estimate_with(wythoff_solver_of(kernel), &config);
+        Unit needs = estimate_with(wythoff, wythoff_solver_of(kernel), &config);
         if (needs.memory > memory)
             return refuse("the solver needs about", needs.memory, memory, "lower 'size'", error);
         result += needs.row_bytes - summary_row;
@@ -81,25 +90,30 @@ bool wythoff_fits(const Setup *setup, size_t kernel, uint64_t memory, uint64_t *
     return true;
 }
 
-/* A game that gives the literal solver as much to do as any in the job. */
+/* A game that gives the literal solver as much to do as any in the job. Other rules may fill the
+ * square with P-positions, as a restricted diagonal does. */
 static WythoffGame slowest_game(const WythoffSetup *setup)
 {
     WythoffGame game = wythoff_game(WYTHOFF_ODD_ODD, false, 1, 1, 1);
     int64_t k = wythoff_axis_max(setup, WYTHOFF_AXIS_K);
-    game.restricted = wythoff_axis_has(setup, WYTHOFF_AXIS_DIAGONAL, true);
+    game.restricted = wythoff_axis_has(setup, WYTHOFF_AXIS_DIAGONAL, true) || setup->move ||
+                      setup->terminal || wythoff_axis_max(setup, WYTHOFF_AXIS_BLOCKS);
     return k > 1 && !game.restricted ? wythoff_game(WYTHOFF_MODULAR, false, 1, 1, k) : game;
 }
 
 /* The largest round side, from `least` up, that takes a few seconds over the whole job. */
 static int64_t affordable_side(const WythoffSetup *setup, int64_t least,
-                               WythoffCost (*cost)(const WythoffGame *, int64_t))
+                               WythoffCost (*cost)(const WythoffSquare *))
 {
     static const int64_t sides[] = {2000, 1000, 500, 200, 100, 50};
     static const double SECONDS = 10;
     WythoffGame game = slowest_game(setup);
-    for (size_t i = 0; i < LENGTH_OF(sides) && sides[i] > least; i++)
-        if (cost(&game, sides[i]).seconds * (double)setup->sweep.config_count <= SECONDS)
+    double games = (double)setup->sweep.config_count * (setup->move ? WYTHOFF_RULE_SLOWDOWN : 1);
+    for (size_t i = 0; i < LENGTH_OF(sides) && sides[i] > least; i++) {
+        WythoffSquare square = {.game = &game, .size = sides[i], .height = sides[i]};
+        if (cost(&square).seconds * games <= SECONDS)
             return sides[i];
+    }
     return least;
 }
 

@@ -6,86 +6,16 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "games/wythoff/budget.h"
 #include "games/wythoff/formula.h"
 #include "kinds/wythoff/setup.h"
-
-typedef struct {
-    int64_t config;
-    char game[24], play[8];
-    int64_t s, t, k;
-    char x_moves[MOVE_SET_TEXT_SIZE], y_moves[MOVE_SET_TEXT_SIZE], diagonal[16];
-    int64_t size, count, kept;
-    char formula[8];
-    int64_t differs_x, differs_y;
-} SummaryRow;
-
-typedef struct {
-    int64_t config, x, y;
-} PositionRow;
-
-typedef struct {
-    int64_t config, n, a, b;
-} PairRow;
-
-typedef struct {
-    int64_t config, x, y, value;
-} GrundyRow;
-
-#define INTEGER(Row, member, ...) COLUMN_OF(Row, member, COLUMN_INTEGER, __VA_ARGS__)
-#define TEXT(Row, member, ...) COLUMN_OF(Row, member, COLUMN_TEXT, __VA_ARGS__)
-
-static const Column summary_columns[] = {
-    INTEGER(SummaryRow, config, .role = IS_CONFIG),
-    TEXT(SummaryRow, game, .role = IS_PARAMETER),
-    TEXT(SummaryRow, play, .role = IS_PARAMETER),
-    INTEGER(SummaryRow, s, .role = IS_PARAMETER),
-    INTEGER(SummaryRow, t, .role = IS_PARAMETER),
-    INTEGER(SummaryRow, k, .role = IS_PARAMETER),
-    TEXT(SummaryRow, x_moves, .role = IS_PARAMETER),
-    TEXT(SummaryRow, y_moves, .role = IS_PARAMETER),
-    TEXT(SummaryRow, diagonal, .role = IS_PARAMETER),
-    INTEGER(SummaryRow, size, .role = IS_EXTENT),
-    INTEGER(SummaryRow, count, .role = IS_VALUE),
-    INTEGER(SummaryRow, kept, .role = IS_VALUE, .depends_on = "keep"),
-    TEXT(SummaryRow, formula, .role = IS_VALUE),
-    INTEGER(SummaryRow, differs_x, .role = IS_VALUE),
-    INTEGER(SummaryRow, differs_y, .role = IS_VALUE),
-};
-static const Column position_columns[] = {
-    INTEGER(PositionRow, config, .role = IS_CONFIG),
-    INTEGER(PositionRow, x, .role = IS_COORDINATE),
-    INTEGER(PositionRow, y, .role = IS_COORDINATE),
-};
-static const Column pair_columns[] = {
-    INTEGER(PairRow, config, .role = IS_CONFIG),
-    INTEGER(PairRow, n, .role = IS_COORDINATE),
-    INTEGER(PairRow, a, .role = IS_VALUE),
-    INTEGER(PairRow, b, .role = IS_VALUE),
-};
-static const Column grundy_columns[] = {
-    INTEGER(GrundyRow, config, .role = IS_CONFIG),
-    INTEGER(GrundyRow, x, .role = IS_COORDINATE),
-    INTEGER(GrundyRow, y, .role = IS_COORDINATE),
-    INTEGER(GrundyRow, value, .role = IS_VALUE),
-};
-
-const Table wythoff_tables[] = {
-    {"summary", summary_columns, LENGTH_OF(summary_columns), sizeof(SummaryRow), true,
-     .value_column = "count"},
-    {"positions", position_columns, LENGTH_OF(position_columns), sizeof(PositionRow), true,
-     .value_column = NULL},
-    {"pairs", pair_columns, LENGTH_OF(pair_columns), sizeof(PairRow), true, .value_column = "a"},
-    {"grundy", grundy_columns, LENGTH_OF(grundy_columns), sizeof(GrundyRow), true,
-     .value_column = "value"},
-};
 
 /* One configuration being solved. */
 typedef struct {
     WythoffVisitor visitor;
     const Task *task;
+    bool is_whole_unit;
     WythoffConfig config;
-    SummaryRow summary;
+    WythoffSummaryRow summary;
     Formula formula;
     int64_t pair_count;
     /* In a recheck: the literal solver's P-positions, at [x * corner_size + y]. */
@@ -100,13 +30,16 @@ static int64_t least(int64_t a, int64_t b)
 
 static bool write_row(const Solving *solving, size_t table, const void *row, Error *error)
 {
-    return solving->task->rows->write(solving->task->rows, table, row, 1, error);
+    const Task *task = solving->task;
+    return task->unread >> table & 1 || task->rows->write(task->rows, table, row, 1, error);
 }
 
 static WythoffSquare square_of(const Solving *solving, int64_t size)
 {
-    const Task *task = solving->task;
-    return (WythoffSquare){&solving->config.game, size, task->memory, task->stop};
+    WythoffSquare square = wythoff_square_of(&solving->config, size);
+    square.memory = solving->task->memory;
+    square.stop = solving->task->stop;
+    return square;
 }
 
 /* A recheck of corners leaves the whole square to the fast solver. */
@@ -147,7 +80,7 @@ static bool matches_corner(const Solving *solving, const WythoffColumn *column, 
 {
     size_t run = 0;
     for (int64_t y = 0; y < solving->corner_size; y++) {
-        run += run < column->count && y == column->rows[run] + column->height;
+        run += run < column->count && y == column->rows[run] + column->length;
         bool is_p = run < column->count && y >= column->rows[run];
         if (is_p != solving->corner[column->x * solving->corner_size + y])
             return solvers_differ(solving, "outcome", column->x, y, error);
@@ -160,7 +93,7 @@ static bool keep_column(Solving *solving, const WythoffColumn *column, Error *er
 {
     int64_t config = solving->summary.config, x = column->x;
     for (size_t i = 0; i < column->count; i++) {
-        int64_t first = column->rows[i], end = least(first + column->height, solving->config.size);
+        int64_t first = column->rows[i], end = least(first + column->length, solving->config.size);
         int64_t first_pair = first > x ? first : x;
         for (int64_t y = first; y < least(end, solving->config.kept_size); y++) {
             PairRow pair = {config, solving->pair_count + y - first_pair, x, y};
@@ -177,8 +110,10 @@ static bool keep_column(Solving *solving, const WythoffColumn *column, Error *er
 static bool visit_column(WythoffVisitor *visitor, const WythoffColumn *column, Error *error)
 {
     Solving *solving = (Solving *)visitor;
-    SummaryRow *summary = &solving->summary;
-    if (solving->config.game.name != WYTHOFF_CUSTOM && summary->differs_y < 0) {
+    WythoffSummaryRow *summary = &solving->summary;
+    if (solving->is_whole_unit && column->x % 64 == 0)
+        fraction_set(solving->task->done, (double)column->x / (double)solving->config.size);
+    if (wythoff_has_formula(&solving->config.game) && summary->differs_y < 0) {
         summary->differs_y = formula_compare(&solving->formula, column);
         summary->differs_x = summary->differs_y < 0 ? -1 : column->x;
     }
@@ -189,14 +124,14 @@ static bool visit_column(WythoffVisitor *visitor, const WythoffColumn *column, E
 static bool solve_positions(Solving *solving, Error *error)
 {
     const WythoffConfig *config = &solving->config;
-    int64_t columns = config->size;
-    if (config->game.name == WYTHOFF_CUSTOM)
+    WythoffSquare square = square_of(solving, config->size);
+    int64_t columns = square.height;
+    if (wythoff_has_formula(&config->game))
+        formula_start(&solving->formula, &config->game, config->size);
+    else if (wythoff_is_plain(&config->game)) /* which counts far faster than it lists */
         columns =
             solving->corner_size > config->kept_size ? solving->corner_size : config->kept_size;
-    else
-        formula_start(&solving->formula, &config->game, config->size);
-    solving->visitor = (WythoffVisitor){visit_column, columns};
-    WythoffSquare square = square_of(solving, config->size);
+    solving->visitor = (WythoffVisitor){visit_column, least(columns, square.height)};
     return solver_of(solving->task)
         ->solve(&square, &solving->visitor, &solving->summary.count, error);
 }
@@ -206,8 +141,8 @@ static GrundyValue *find_values(const Solving *solving, const WythoffSolver *sol
                                 Error *error)
 {
     WythoffSquare square = square_of(solving, size);
-    Budget budget = {.limit = square.memory, .error = error};
-    GrundyValue *values = budget_alloc(&budget, (size_t)(size * size), sizeof *values);
+    Budget budget = wythoff_budget(&square, error);
+    GrundyValue *values = budget_alloc(&budget, (size_t)(square.height * size), sizeof *values);
     square.memory -= budget.used;
     if (values && solver->grundy(&square, values, error))
         return values;
@@ -220,7 +155,7 @@ static bool values_match_corner(const Solving *solving, const GrundyValue *value
 {
     GrundyValue *literal = find_values(solving, &wythoff_literal, side, error);
     bool ok = literal;
-    for (int64_t x = 0; ok && x < side; x++)
+    for (int64_t x = 0; ok && x < square_of(solving, side).height; x++)
         for (int64_t y = 0; ok && y < side; y++)
             if (literal[x * side + y] != values[x * solving->config.grundy_size + y])
                 ok = solvers_differ(solving, "Grundy value", x, y, error);
@@ -234,7 +169,7 @@ static bool solve_grundy(const Solving *solving, int64_t corner_size, Error *err
     int64_t size = solving->config.grundy_size;
     GrundyValue *values = find_values(solving, solver_of(solving->task), size, error);
     bool ok = values && (!corner_size || values_match_corner(solving, values, corner_size, error));
-    for (int64_t x = 0; ok && x < size; x++)
+    for (int64_t x = 0; ok && x < square_of(solving, size).height; x++)
         for (int64_t y = 0; ok && y < size; y++) {
             GrundyRow row = {solving->summary.config, x, y, values[x * size + y]};
             ok = write_row(solving, WYTHOFF_GRUNDY, &row, error);
@@ -243,18 +178,14 @@ static bool solve_grundy(const Solving *solving, int64_t corner_size, Error *err
     return ok;
 }
 
-static SummaryRow start_summary(const WythoffConfig *config, int64_t number)
+static WythoffSummaryRow start_summary(const WythoffConfig *config, int64_t number)
 {
     const WythoffGame *game = &config->game;
-    SummaryRow row = {.config = number,
-                      .s = game->s,
-                      .t = game->t,
-                      .k = game->name == WYTHOFF_MODULAR ? game->x_moves.modulus : -1,
-                      .size = config->size,
-                      .differs_x = -1,
-                      .differs_y = -1};
+    WythoffSummaryRow row = wythoff_summary_numbers(config, number);
     snprintf(row.game, sizeof row.game, "%s", wythoff_names[game->name]);
     snprintf(row.play, sizeof row.play, "%s", wythoff_plays[game->misere]);
+    if (game->move)
+        return row;
     snprintf(row.diagonal, sizeof row.diagonal, "%s", wythoff_diagonals[game->restricted]);
     move_set_format(&game->x_moves, row.x_moves);
     move_set_format(&game->y_moves, row.y_moves);
@@ -263,12 +194,12 @@ static SummaryRow start_summary(const WythoffConfig *config, int64_t number)
 
 static bool finish_summary(Solving *solving, Error *error)
 {
-    SummaryRow *row = &solving->summary;
+    WythoffSummaryRow *row = &solving->summary;
     Count *counters = solving->task->counters;
     bool differs = row->differs_y >= 0;
     const char *finding = differs ? "differs" : "agrees";
     snprintf(row->formula, sizeof row->formula, "%s",
-             solving->config.game.name == WYTHOFF_CUSTOM ? "none" : finding);
+             wythoff_has_formula(&solving->config.game) ? finding : "none");
     if (differs && counters[DIFFERS_COUNT]++ == 0) {
         counters[DIFFERS_CONFIG] = row->config;
         counters[DIFFERS_X] = row->differs_x;
@@ -282,6 +213,7 @@ bool wythoff_compute_config(const Task *task, int64_t number, const WythoffConfi
 {
     WythoffCorner corner = task->corner ? wythoff_corner_of(task->setup) : (WythoffCorner){0};
     Solving solving = {.task = task, .config = *config, .summary = start_summary(config, number)};
+    solving.is_whole_unit = task->unit && task->unit->words[SWEEP_COUNT] == 1;
     bool ok = (!corner.size || solve_corner(&solving, least(corner.size, config->size), error)) &&
               solve_positions(&solving, error) &&
               (!config->grundy_size ||
@@ -299,6 +231,7 @@ bool wythoff_compute(const Task *task, Error *error)
         return false;
     for (int64_t number = first; number < end; number++) {
         WythoffConfig config = wythoff_config_at(setup, number);
+        fraction_set(task->done, (double)(number - first) / (double)(end - first));
         if (!wythoff_compute_config(task, number, &config, error))
             return false;
     }

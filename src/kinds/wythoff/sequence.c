@@ -19,6 +19,14 @@ bool wythoff_keeps_table(const Setup *setup, const char *table, Error *error)
                      lacks_keep ? "'keep' all, or above 0" : "");
 }
 
+/* The axes are in the order of the summary's parameters. */
+static const char *column_of_axis(WythoffAxis axis)
+{
+    for (const Column *column = wythoff_tables[WYTHOFF_SUMMARY].columns;; column++)
+        if ((column->role == IS_PARAMETER || column->role == IS_EXTENT) && axis-- == 0)
+            return column->name;
+}
+
 const char *wythoff_swept_column(const Setup *setup)
 {
     const WythoffSetup *wythoff = setup;
@@ -26,7 +34,7 @@ const char *wythoff_swept_column(const Setup *setup)
     int swept = 0;
     for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++)
         if (ranges_length(&wythoff->axes[axis]) > 1) {
-            column = wythoff_tables[WYTHOFF_SUMMARY].columns[1 + axis].name;
+            column = column_of_axis(axis);
             swept++;
         }
     return swept == 1 ? column : NULL;
@@ -53,18 +61,46 @@ static int64_t size_for_pairs(const WythoffGame *game, int64_t last)
     return wanted || size >= BEYOND ? 0 : size;
 }
 
-static bool reach_pairs(const WythoffSetup *setup, int64_t last, int64_t *size, Error *error)
+/* The least size whose square holds the P-positions with x up to `last`, apart from those of a
+ * column that has infinitely many. */
+static int64_t size_for_columns(const WythoffGame *game, int64_t last)
 {
-    if (wythoff_axis_has(setup, WYTHOFF_AXIS_GAME, WYTHOFF_CUSTOM))
-        return error_set(error, STATUS_USAGE,
-                         "no formula says where a custom game's pairs lie; give 'size' instead");
+    Formula formula;
+    formula_start(&formula, game, INT64_MAX / 2);
+    int64_t size = last + 1;
+    for (int64_t x = 0; x <= last && size <= WYTHOFF_MAX_SIZE; x++) {
+        formula_next_column(&formula);
+        for (size_t i = 0; i < formula.run_count; i++)
+            size = formula.runs[i].end > size ? formula.runs[i].end : size;
+    }
+    return size > WYTHOFF_MAX_SIZE ? 0 : size;
+}
+
+/* The same for y. The odd games have y < x only in rows that hold infinitely many. */
+static int64_t size_for_rows(const WythoffGame *game, int64_t last)
+{
+    bool symmetric = game->name == WYTHOFF_ST || game->name == WYTHOFF_MODULAR;
+    return symmetric ? size_for_columns(game, last) : last + 1;
+}
+
+static bool has_formulas(const WythoffSetup *setup)
+{
+    return wythoff_axis_max(setup, WYTHOFF_AXIS_GAME) < WYTHOFF_CUSTOM && !setup->terminal &&
+           !wythoff_axis_max(setup, WYTHOFF_AXIS_BLOCKS);
+}
+
+/* The size that every configuration needs for the `what` numbered `last`. */
+static bool reach_by_formula(const WythoffSetup *setup,
+                             int64_t (*size_for)(const WythoffGame *, int64_t), const char *what,
+                             int64_t last, int64_t *size, Error *error)
+{
     *size = 1;
     for (int64_t number = 0; number < setup->sweep.config_count; number++) {
         WythoffConfig config = wythoff_config_at(setup, number);
-        int64_t needed = last < WYTHOFF_MAX_SIZE ? size_for_pairs(&config.game, last) : 0;
+        int64_t needed = last < WYTHOFF_MAX_SIZE ? size_for(&config.game, last) : 0;
         if (!needed)
             return error_set(error, STATUS_USAGE,
-                             "the game has no pair %" PRId64 " within size %d, the limit", last,
+                             "the game has no %s %" PRId64 " within size %d, the limit", what, last,
                              WYTHOFF_MAX_SIZE);
         *size = needed > *size ? needed : *size;
     }
@@ -88,6 +124,7 @@ static bool reach_sweep(const WythoffSetup *setup, const char *index, int64_t la
         if (wythoff_keys[axis].type != KEY_INTEGER_LIST || strcmp(*key, index) != 0)
             continue;
         int64_t first = ranges_at(&setup->axes[axis], 0);
+        first = first < wythoff_keys[axis].min ? wythoff_keys[axis].min : first;
         if (first > last)
             return error_set(error, STATUS_USAGE, "'%s' begins at %" PRId64 ", after %" PRId64,
                              *key, first, last);
@@ -96,7 +133,7 @@ static bool reach_sweep(const WythoffSetup *setup, const char *index, int64_t la
     }
     return error_set(error, STATUS_USAGE,
                      "there is no index to reach here; print the table 'pairs', or 'grundy' with "
-                     "'order' antidiagonals, or sweep one of 's', 't', 'k' and 'size'");
+                     "'order' antidiagonals, or sweep a number such as 's', 'p' or 'size'");
 }
 
 static bool is(const char *text, const char *word)
@@ -104,24 +141,44 @@ static bool is(const char *text, const char *word)
     return text && strcmp(text, word) == 0;
 }
 
-static bool reach(const WythoffSetup *setup, const char *table, const char *index, int64_t last,
-                  const char **key, char **value, Error *error)
+/* The size that the table `pairs` or `positions` needs, or 0 where no formula tells. */
+static bool reach_positions(const Job *job, const WythoffSetup *setup, const char *index,
+                            int64_t last, int64_t *size, Error *error)
 {
-    int64_t size, bounded = last < 0 ? 0 : last;
+    if (is(index, "n") && has_formulas(setup))
+        return reach_by_formula(setup, size_for_pairs, "pair", last, size, error);
+    if (has_formulas(setup))
+        return reach_by_formula(setup, is(index, "y") ? size_for_rows : size_for_columns,
+                                "P-position of the heap", last, size, error);
+    if (is(index, "n") || wythoff_axis_max(setup, WYTHOFF_AXIS_SIZE) > last)
+        *size = 0;
+    return !is(index, "n") || job_given(job, "size") ||
+           error_set(error, STATUS_USAGE,
+                     "no formula says where this game's pairs lie; give 'size' as well");
+}
+
+/* Where nothing tells how large a square the index needs, the job's own size stands, and `to` only
+ * drops rows. */
+static bool reach(const Job *job, const WythoffSetup *setup, const char *table, const char *index,
+                  int64_t last, const char **key, char **value, Error *error)
+{
+    bool of_pairs = is(table, "pairs"), of_positions = is(table, "positions");
+    index = of_pairs && !index ? "n" : index;
+    bool is_heap = is(index, "x") || is(index, "y");
+    int64_t bounded = last < 0 ? 0 : last;
+    int64_t size = (bounded < WYTHOFF_MAX_SIZE ? bounded : WYTHOFF_MAX_SIZE) + 1;
     if (is(index, "antidiagonals")) {
         if (!reach_antidiagonals(bounded, &size, error))
             return false;
-    } else if (is(table, "pairs") && (!index || is(index, "n"))) {
-        if (!reach_pairs(setup, bounded, &size, error))
+    } else if (of_pairs ? is(index, "n") || is(index, "a") : of_positions && is_heap) {
+        if (!reach_positions(job, setup, index, bounded, &size, error))
             return false;
-    } else if (is(index, "x") || is(index, "y")) {
-        size = (bounded < WYTHOFF_MAX_SIZE ? bounded : WYTHOFF_MAX_SIZE) + 1;
-    } else {
+    } else if (!is_heap && !is(index, "b")) {
         return reach_sweep(setup, index ? index : wythoff_swept_column(setup), last, key, value,
                            error);
     }
     *key = "size";
-    *value = alloc_printf("%" PRId64, size);
+    *value = size ? alloc_printf("%" PRId64, size) : alloc_printf("%s", job_text(job, "size"));
     return true;
 }
 
@@ -130,7 +187,7 @@ bool wythoff_reach(const Job *job, const char *table, const char *index, int64_t
 {
     Job *copy = job_copy(job);
     WythoffSetup *setup = wythoff_prepare(copy, error);
-    bool ok = setup && reach(setup, table, index, last, key, value, error);
+    bool ok = setup && reach(job, setup, table, index, last, key, value, error);
     wythoff_free_setup(setup);
     job_free(copy);
     return ok;

@@ -7,6 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/word.h"
+#include "games/wythoff/referee.h"
 
 static char *normalise_moves(const char *text, Error *error)
 {
@@ -28,6 +29,8 @@ static char *normalise_keep(const char *text, Error *error)
     return NULL;
 }
 
+static const char *const parameters[] = {"s", "t", "k", "size", "p", "blocks", "height", NULL};
+
 const Key wythoff_keys[] = {
     {"game", KEY_WORD_LIST, ROLE_IDENTITY, .fallback = "st", .choices = wythoff_names,
      .help = "which moves are allowed"},
@@ -47,10 +50,21 @@ const Key wythoff_keys[] = {
      .help = "for 'custom': whether a move on both heaps must keep to those two sets"},
     {"size", KEY_INTEGER_LIST, ROLE_IDENTITY, .fallback = "1000", .min = 1, .max = WYTHOFF_MAX_SIZE,
      .help = "solve the positions with both heaps below this"},
+    {"p", KEY_INTEGER_LIST, ROLE_IDENTITY, .fallback = "0", .min = -WYTHOFF_MAX_PARAMETER,
+     .max = WYTHOFF_MAX_PARAMETER, .help = "a free parameter for 'move' and 'terminal'"},
+    {"blocks", KEY_INTEGER_LIST, ROLE_IDENTITY, .fallback = "0", .max = WYTHOFF_MAX_SIZE,
+     .help = "the player who has just moved may forbid so many options"},
+    {"height", KEY_INTEGER_LIST, ROLE_IDENTITY, .min = 1, .max = WYTHOFF_MAX_SIZE,
+     .help = "solve only the positions with x below this"},
+    {"move", KEY_EXPRESSION, ROLE_IDENTITY, .names = wythoff_move_names, .states_rule = true,
+     .help = "for the game 'rule': taking dx from x and dy from y is a move if this is true"},
+    {"terminal", KEY_EXPRESSION, ROLE_IDENTITY, .names = wythoff_terminal_names,
+     .states_rule = true, .help = "no move leaves a position (x, y) for which this is true"},
+    SWEEP_ONLY_KEY(parameters),
     {"keep", KEY_TEXT, ROLE_IDENTITY, .normalise = normalise_keep,
      .help = "store the rows with both heaps below this (default: all, but 0 in a sweep)"},
     {"grundy", KEY_BOOLEAN, ROLE_IDENTITY, .fallback = "false",
-     .help = "store the Sprague-Grundy values of the kept positions, in normal play"},
+     .help = "store the Sprague-Grundy values of the kept positions"},
 };
 
 /* The one game to which an axis applies, or -1 for all. */
@@ -63,6 +77,8 @@ static int64_t game_of_axis(WythoffAxis axis)
 
 static Ranges read_axis(const Job *job, const Key *key, WythoffSetup *setup, int64_t *set_count)
 {
+    if (!job_text(job, key->name))
+        return (Ranges){alloc_zeroed(1, sizeof(Range)), 1};
     if (key->type == KEY_INTEGER_LIST)
         return job_ranges(job, key->name);
     size_t count = job_item_count(job, key->name);
@@ -102,20 +118,88 @@ int64_t wythoff_axis_max(const WythoffSetup *setup, WythoffAxis axis)
     return largest;
 }
 
+static bool needs_game(const Job *job, const WythoffSetup *setup, const char *key, int64_t game,
+                       Error *error)
+{
+    if (wythoff_axis_has(setup, WYTHOFF_AXIS_GAME, game))
+        return true;
+    error_format(error, STATUS_USAGE, "it applies only to the game '%s', and 'game' is %s",
+                 wythoff_names[game], job_text(job, "game"));
+    return job_blame(job, key, error);
+}
+
 /* K = 1 says nothing that is untrue of another game, so it may be given with any. */
 static bool axes_apply(const Job *job, const WythoffSetup *setup, Error *error)
 {
     for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++) {
         const char *key = wythoff_keys[axis].name;
         int64_t game = game_of_axis(axis);
-        if (game < 0 || !job_given(job, key) || strcmp(job_text(job, key), "1") == 0 ||
-            wythoff_axis_has(setup, WYTHOFF_AXIS_GAME, game))
-            continue;
-        error_format(error, STATUS_USAGE, "it applies only to the game '%s', and 'game' is %s",
-                     wythoff_names[game], job_text(job, "game"));
-        return job_blame(job, key, error);
+        if (game >= 0 && job_given(job, key) && strcmp(job_text(job, key), "1") != 0 &&
+            !needs_game(job, setup, key, game, error))
+            return false;
     }
     return true;
+}
+
+static bool read_expression(const Job *job, const char *key, const char *const *names,
+                            Expression **expression, Error *error)
+{
+    const char *text = job_text(job, key);
+    return !text || (*expression = expression_parse(text, names, error));
+}
+
+/* One that holds every configuration's positions with both heaps below `side`. */
+static WythoffSquare largest_square(const WythoffSetup *setup, int64_t side)
+{
+    int64_t size = wythoff_axis_max(setup, WYTHOFF_AXIS_SIZE);
+    int64_t height = wythoff_axis_max(setup, WYTHOFF_AXIS_HEIGHT);
+    size = side < size ? side : size;
+    return (WythoffSquare){.size = size, .height = height && height < size ? height : size};
+}
+
+static bool move_fits(const Job *job, const WythoffSetup *setup, Error *error)
+{
+    WythoffSquare square = largest_square(setup, WYTHOFF_MAX_SIZE);
+    if (!wythoff_moves_vary(&(WythoffGame){.move = setup->move}) ||
+        square.height * square.size <= WYTHOFF_MAX_VARYING_POSITIONS)
+        return true;
+    error_format(error, STATUS_USAGE,
+                 "it reads x or y, so the limit is %" PRId64 " positions; lower 'size' or 'height'",
+                 WYTHOFF_MAX_VARYING_POSITIONS);
+    return job_blame(job, "move", error);
+}
+
+static bool read_rules(const Job *job, WythoffSetup *setup, Error *error)
+{
+    if (!read_expression(job, "move", wythoff_move_names, &setup->move, error) ||
+        !read_expression(job, "terminal", wythoff_terminal_names, &setup->terminal, error))
+        return false;
+    if (setup->move)
+        return needs_game(job, setup, "move", WYTHOFF_RULE, error) && move_fits(job, setup, error);
+    if (!wythoff_axis_has(setup, WYTHOFF_AXIS_GAME, WYTHOFF_RULE))
+        return true;
+    error_format(error, STATUS_USAGE,
+                 "the game 'rule' needs 'move', as in 'dx == 0 or dy == 0 or dx == dy'");
+    return job_blame(job, "game", error);
+}
+
+static bool blocks_apply(const Job *job, const WythoffSetup *setup, Error *error)
+{
+    bool misere = wythoff_axis_has(setup, WYTHOFF_AXIS_PLAY, true);
+    if (!wythoff_axis_max(setup, WYTHOFF_AXIS_BLOCKS) || (!misere && !setup->grundy))
+        return true;
+    error_format(error, STATUS_USAGE, "a game with blocks has no %s",
+                 misere ? "misere play; make 'play' normal"
+                        : "Sprague-Grundy values; leave out 'grundy' and its table");
+    return job_blame(job, "blocks", error);
+}
+
+static void give_parameters(const void *setup, int64_t number, Integer *values)
+{
+    WythoffConfig config = wythoff_config_at(setup, number);
+    WythoffSummaryRow row = wythoff_summary_numbers(&config, number);
+    memcpy(values, (Integer[]){row.s, row.t, row.k, row.size, row.p, row.blocks, row.height},
+           (LENGTH_OF(parameters) - 1) * sizeof *values);
 }
 
 static bool lay_out_sweep(WythoffSetup *setup, Error *error)
@@ -139,18 +223,16 @@ static bool read_kept(Job *job, WythoffSetup *setup, Error *error)
     job_default(job, "keep", setup->sweep.config_count == 1 ? "all" : "0");
     const char *keep = job_text(job, "keep");
     setup->keep = strcmp(keep, "all") == 0 ? WYTHOFF_MAX_SIZE : strtoll(keep, NULL, 10);
+    if (job_text(job, "table") && word_same(job_text(job, "table"), "grundy"))
+        job_default(job, "grundy", "true");
     setup->grundy = job_boolean(job, "grundy");
-    if (!setup->grundy)
+    WythoffSquare kept = largest_square(setup, setup->keep);
+    if (!setup->grundy || kept.height * kept.size <= WYTHOFF_MAX_GRUNDY_VALUES)
         return true;
-    if (!wythoff_axis_has(setup, WYTHOFF_AXIS_PLAY, false))
-        error_format(error, STATUS_USAGE, "it applies only to normal play, and 'play' is misere");
-    else if (setup->keep > WYTHOFF_MAX_GRUNDY_SIZE &&
-             wythoff_axis_max(setup, WYTHOFF_AXIS_SIZE) > WYTHOFF_MAX_GRUNDY_SIZE)
-        error_format(error, STATUS_USAGE,
-                     "the limit is a square of side %d; lower 'size' or 'keep' to that",
-                     WYTHOFF_MAX_GRUNDY_SIZE);
-    else
-        return true;
+    error_format(error, STATUS_USAGE,
+                 "the limit is as many values as a square of side %d holds; lower 'size', 'keep' "
+                 "or 'height'",
+                 WYTHOFF_MAX_GRUNDY_SIZE);
     return job_blame(job, "grundy", error);
 }
 
@@ -159,11 +241,18 @@ Setup *wythoff_prepare(Job *job, Error *error)
     WythoffSetup *setup = alloc_zeroed(1, sizeof *setup);
     setup->move_sets = alloc_zeroed(job_item_count(job, "x-moves") + job_item_count(job, "y-moves"),
                                     sizeof *setup->move_sets);
+    if (job_text(job, "move"))
+        job_default(job, "game", wythoff_names[WYTHOFF_RULE]);
     int64_t set_count = 0;
     for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++)
         setup->axes[axis] = read_axis(job, &wythoff_keys[axis], setup, &set_count);
-    if (axes_apply(job, setup, error) && lay_out_sweep(setup, error) &&
-        read_kept(job, setup, error))
+    setup->plain = !job_text(job, "move") && !job_text(job, "terminal") &&
+                   !job_text(job, "height") && !strcmp(job_text(job, "p"), "0") &&
+                   !strcmp(job_text(job, "blocks"), "0");
+    if (axes_apply(job, setup, error) && read_rules(job, setup, error) &&
+        lay_out_sweep(setup, error) &&
+        sweep_keep_only(&setup->sweep, job, give_parameters, setup, error) &&
+        read_kept(job, setup, error) && blocks_apply(job, setup, error))
         return setup;
     wythoff_free_setup(setup);
     return NULL;
@@ -177,6 +266,8 @@ void wythoff_free_setup(Setup *setup)
     for (WythoffAxis axis = 0; axis < WYTHOFF_AXIS_COUNT; axis++)
         ranges_free(&wythoff->axes[axis]);
     sweep_free(&wythoff->sweep);
+    expression_free(wythoff->move);
+    expression_free(wythoff->terminal);
     free(wythoff->move_sets);
     free(wythoff);
 }
@@ -194,13 +285,35 @@ WythoffConfig wythoff_config_at(const WythoffSetup *setup, int64_t number)
             wythoff_game((WythoffName)values[WYTHOFF_AXIS_GAME], values[WYTHOFF_AXIS_PLAY],
                          values[WYTHOFF_AXIS_S], values[WYTHOFF_AXIS_T], values[WYTHOFF_AXIS_K]),
         .size = values[WYTHOFF_AXIS_SIZE],
+        .height = values[WYTHOFF_AXIS_HEIGHT],
     };
+    config.game.move = config.game.name == WYTHOFF_RULE ? setup->move : NULL;
+    config.game.terminal = setup->terminal;
+    config.game.p = values[WYTHOFF_AXIS_P];
+    config.game.blocks = values[WYTHOFF_AXIS_BLOCKS];
     if (config.game.name == WYTHOFF_CUSTOM) {
         config.game.x_moves = setup->move_sets[values[WYTHOFF_AXIS_X_MOVES]];
         config.game.y_moves = setup->move_sets[values[WYTHOFF_AXIS_Y_MOVES]];
         config.game.restricted = values[WYTHOFF_AXIS_DIAGONAL];
     }
     config.kept_size = setup->keep < config.size ? setup->keep : config.size;
-    config.grundy_size = setup->grundy && !config.game.misere ? config.kept_size : 0;
+    /* A job that lists both plays has the values of normal play alone. */
+    if (setup->grundy && !(config.game.misere && wythoff_axis_has(setup, WYTHOFF_AXIS_PLAY, false)))
+        config.grundy_size = config.kept_size;
     return config;
+}
+
+WythoffSummaryRow wythoff_summary_numbers(const WythoffConfig *config, int64_t number)
+{
+    const WythoffGame *game = &config->game;
+    return (WythoffSummaryRow){.config = number,
+                               .s = game->s,
+                               .t = game->t,
+                               .k = game->name == WYTHOFF_MODULAR ? game->x_moves.modulus : -1,
+                               .size = config->size,
+                               .differs_x = -1,
+                               .differs_y = -1,
+                               .p = game->p,
+                               .blocks = game->blocks,
+                               .height = config->height ? config->height : -1};
 }

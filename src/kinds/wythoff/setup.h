@@ -5,6 +5,7 @@
 #include "games/wythoff/solver.h"
 #include "job/job.h"
 #include "job/sweep.h"
+#include "kinds/wythoff/tables.h"
 
 /* The keys that a sweep runs through, in the order of the summary's columns. */
 typedef enum {
@@ -17,15 +18,15 @@ typedef enum {
     WYTHOFF_AXIS_Y_MOVES,
     WYTHOFF_AXIS_DIAGONAL,
     WYTHOFF_AXIS_SIZE,
+    WYTHOFF_AXIS_P,
+    WYTHOFF_AXIS_BLOCKS,
+    WYTHOFF_AXIS_HEIGHT,
     WYTHOFF_AXIS_COUNT,
 } WythoffAxis;
 
 /* The axes' keys come first. */
-enum { WYTHOFF_KEY_COUNT = WYTHOFF_AXIS_COUNT + 2 };
+enum { WYTHOFF_KEY_COUNT = WYTHOFF_AXIS_COUNT + 5 };
 extern const Key wythoff_keys[WYTHOFF_KEY_COUNT];
-
-enum { WYTHOFF_SUMMARY, WYTHOFF_POSITIONS, WYTHOFF_PAIRS, WYTHOFF_GRUNDY, WYTHOFF_TABLE_COUNT };
-extern const Table wythoff_tables[WYTHOFF_TABLE_COUNT];
 
 enum { WYTHOFF_KERNEL_PORTABLE, WYTHOFF_KERNEL_REFERENCE };
 
@@ -41,20 +42,33 @@ typedef struct {
     /* A word is its place among the key's choices, and a move set its place in `move_sets`. */
     Ranges axes[WYTHOFF_AXIS_COUNT];
     MoveSet *move_sets;
-    Sweep sweep; /* a block for each game */
+    Expression *move, *terminal; /* or NULL */
+    Sweep sweep;                 /* a block for each game */
     int64_t keep;
     bool grundy;
+    bool plain; /* it uses none of `move`, `terminal`, `p`, `blocks` and `height` */
 } WythoffSetup;
 
 typedef struct {
     WythoffGame game;
     int64_t size;
     int64_t kept_size, grundy_size; /* the sides of the stored corners; 0 for none */
+    int64_t height;                 /* 0 if it was not given */
 } WythoffConfig;
+
+/* The positions of a configuration that have both heaps below `size`, with no means to solve them.
+ */
+static inline WythoffSquare wythoff_square_of(const WythoffConfig *config, int64_t size)
+{
+    int64_t height = config->height && config->height < size ? config->height : size;
+    return (WythoffSquare){.game = &config->game, .size = size, .height = height};
+}
 
 Setup *wythoff_prepare(Job *job, Error *error);
 void wythoff_free_setup(Setup *setup);
 WythoffConfig wythoff_config_at(const WythoffSetup *setup, int64_t number);
+/* A summary row with the configuration's numeric parameters, and nothing found yet. */
+WythoffSummaryRow wythoff_summary_numbers(const WythoffConfig *config, int64_t number);
 bool wythoff_axis_has(const WythoffSetup *setup, WythoffAxis axis, int64_t value);
 int64_t wythoff_axis_max(const WythoffSetup *setup, WythoffAxis axis);
 

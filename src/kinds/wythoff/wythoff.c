@@ -35,27 +35,31 @@ static bool verdict(const Setup *setup, const Plan *plan, const Count *all, Erro
                      (int64_t)first[DIFFERS_Y], total);
 }
 
-/* A recheck of corners repeats the fast solver's work as well, and so writes every row. */
-static const Scheme by_config = {
-    .format = SWEEP_UNIT_FORMAT,
-    .tables = wythoff_tables,
-    .table_count = WYTHOFF_TABLE_COUNT,
-    .counters = counters,
-    .plan = wythoff_plan,
-    .fits = wythoff_fits,
-    .compute = wythoff_compute,
-    .verdict = verdict,
-    .corner = wythoff_corner,
-};
+/* The two schemes differ only in their summary's columns. A recheck of corners repeats the fast
+ * solver's work as well, and so writes every row. */
+#define BY_CONFIG(scheme_tables)                                                                   \
+    .tables = (scheme_tables), .table_count = WYTHOFF_TABLE_COUNT, .counters = counters,           \
+    .plan = wythoff_plan, .fits = wythoff_fits, .compute = wythoff_compute, .verdict = verdict,    \
+    .corner = wythoff_corner
+
+static const Scheme plain = {SWEEP_UNIT_FORMAT, BY_CONFIG(wythoff_plain_tables)};
+static const Scheme with_rules = {{"heap-rules-1", {"first", "count"}, 2},
+                                  BY_CONFIG(wythoff_tables)};
+
+static const Scheme *choose_scheme(const Setup *setup)
+{
+    return ((const WythoffSetup *)setup)->plain ? &plain : &with_rules;
+}
 
 const Kind wythoff_kind = {
     .name = "wythoff",
-    .help = "solve (s,t)-Wythoff games, and check them against their formulas",
+    .help = "solve (s,t)-Wythoff games, or any game of two heaps",
     .keys = wythoff_keys,
     .key_count = WYTHOFF_KEY_COUNT,
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
-    .schemes = (const Scheme *const[]){&by_config, NULL},
+    .schemes = (const Scheme *const[]){&with_rules, &plain, NULL},
+    .choose_scheme = choose_scheme,
     .prepare = wythoff_prepare,
     .free_setup = wythoff_free_setup,
     .keeps_table = wythoff_keeps_table,

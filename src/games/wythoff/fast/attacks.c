@@ -27,7 +27,7 @@ static Sets rook_shape(const Grid *grid)
 
 static Sets taken_shape(const Grid *grid)
 {
-    return sets_shape(((grid->size - 1) / grid->unit + 1) * grid->lanes, grid->lane_length);
+    return sets_shape(((grid->height - 1) / grid->unit + 1) * grid->lanes, grid->lane_length);
 }
 
 /* Otherwise (period, period) is a move, and no two P-positions share a trail. */
@@ -58,10 +58,10 @@ uint64_t attacks_bytes(const Grid *grid, bool grundy)
            grid->lanes * (sizeof(Lane) + sizeof(Lane *));
 }
 
-bool attacks_init(Attacks *attacks, const Grid *grid, bool grundy, uint64_t memory, Error *error)
+bool attacks_init(Attacks *attacks, const Grid *grid, bool grundy, Budget allowed)
 {
     *attacks = (Attacks){.grid = *grid,
-                         .budget = {.limit = memory, .error = error},
+                         .budget = allowed,
                          .rook = rook_shape(grid),
                          .trails = grid_trails_shape(grid),
                          .taken = taken_shape(grid)};

@@ -34,8 +34,8 @@ typedef struct {
 /* The bytes that attacks_init allocates. */
 uint64_t attacks_bytes(const Grid *grid, bool grundy);
 
-/* Call attacks_free even after a failure. Later failures are reported in `error` too. */
-bool attacks_init(Attacks *attacks, const Grid *grid, bool grundy, uint64_t memory, Error *error);
+/* Call attacks_free even after a failure. Later failures go to the budget's error too. */
+bool attacks_init(Attacks *attacks, const Grid *grid, bool grundy, Budget allowed);
 void attacks_free(Attacks *attacks);
 
 /* Forgets every attack, for another pass. */

@@ -37,9 +37,11 @@ static bool suits_bands(const Grid *grid)
     return grid->game.s == 1 && grid->game.t <= (short_periods ? 1 : WIDEST_BAND) * grid->unit;
 }
 
-Grid grid_of(const WythoffGame *game, int64_t size)
+Grid grid_of(const WythoffSquare *square)
 {
-    Grid grid = {.game = within_square(*game, size), .size = size, .unit = 1};
+    const WythoffGame *game = square->game;
+    int64_t size = square->size;
+    Grid grid = {within_square(*game, size), size, square->height, .unit = 1};
     int64_t x_modulus = grid.game.x_moves.modulus, y_modulus = grid.game.y_moves.modulus;
     grid.period = y_modulus;
     if (game->restricted) {

@@ -9,11 +9,11 @@
 #define GAMECENSUS_GAMES_WYTHOFF_FAST_GRID_H
 
 #include "games/wythoff/fast/sets.h"
-#include "games/wythoff/rules.h"
+#include "games/wythoff/solver.h"
 
 typedef struct {
     WythoffGame game; /* the same moves within the square, by numbers no larger than it needs */
-    int64_t size, unit;
+    int64_t size, height, unit;
     int64_t x_classes; /* remainders of x by the modulus of its moves */
     int64_t lanes, lane_length;
     /* A multiple of the modulus of y's moves, for which (k + period, l + period) is a diagonal move
@@ -23,7 +23,7 @@ typedef struct {
     bool banded;
 } Grid;
 
-Grid grid_of(const WythoffGame *game, int64_t size);
+Grid grid_of(const WythoffSquare *square);
 
 /* Places in one word of a lane: `bits` has those of them in [first, end) that are open. */
 typedef struct {
