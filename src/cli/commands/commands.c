@@ -16,6 +16,7 @@ extern const Command lines_command;
 extern const Command status_command;
 extern const Command merge_command;
 extern const Command query_command;
+extern const Command guess_command;
 extern const Command batch_command;
 
 /* One to a line, in the order of --help. */
@@ -33,6 +34,7 @@ const Command *const commands[] = {
     &status_command,
     &merge_command,
     &query_command,
+    &guess_command,
     &batch_command,
     NULL,
 };
