@@ -31,6 +31,8 @@ static bool refused(void)
 void *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__wrap_aligned_alloc(size_t alignment, size_t size);
 void __real_free(void *memory), __wrap_free(void *memory);
 void *__real_mmap(void *at, size_t size, int access, int flags, int file, off_t offset);
 void *__wrap_mmap(void *at, size_t size, int access, int flags, int file, off_t offset);
@@ -55,6 +57,14 @@ void *__wrap_realloc(void *memory, size_t size)
         return NULL;
     faults.held += !memory;
     return __real_realloc(memory, size);
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    if (refused())
+        return NULL;
+    faults.held++;
+    return __real_aligned_alloc(alignment, size);
 }
 
 void __wrap_free(void *memory)
