@@ -1,0 +1,13 @@
+# Smaller heap of the losing pairs with b - a = 1 mod 3, where a rook takes multiples of 3
+kind: wythoff
+game: custom
+x-moves: 0mod3
+y-moves: 0mod3
+size: 60000
+table: pairs
+where: (b - a) % 3 == 1
+index: row
+shift: -1
+column: a
+to: 10000
+format: bfile
