@@ -114,6 +114,8 @@ def test_a_rule_is_stored_resumed_and_verified():
     assert "move" in run(*job, "--move", WYTHOFF, "-o", "rule.h5", status=2).stderr
     assert len(rows("run", "rule.h5")) == 4
     run("verify", "rule.h5", "--sample", 25)
+    run(*job, "--move", WYTHOFF, "-o", "other.h5")
+    assert "move" in run("verify", "rule.h5", "--against", "other.h5", status=2).stderr
 
 
 @pytest.mark.parametrize("command", ["wythoff", "wythoff --kernel reference", "query 3 4"])

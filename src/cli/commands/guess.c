@@ -1,11 +1,12 @@
 /* gamecensus guess: conjectured formulas for each configuration of a two-heap result. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "cli/load.h"
 #include "cli/output/output.h"
-#include "cli/output/scan.h"
+#include "cli/output/reader.h"
 #include "games/wythoff/conjecture/conjecture.h"
 #include "kinds/wythoff/setup.h"
 
@@ -44,7 +45,9 @@ static bool guess_positions(Reader *reader, int64_t config, WythoffSquare kept,
     }
     Conjecture found[MAX_CONJECTURES] = {0};
     size_t found_count =
-        ok && count ? conjecture_positions(&(PositionSet){points, count, kept.height, kept.size}, found) : 0;
+        ok && count
+            ? conjecture_positions(&(PositionSet){points, count, kept.height, kept.size}, found)
+            : 0;
     for (size_t i = 0; i == 0 || i < found_count; i++)
         propose(proposals, config, found_count ? found[i] : (Conjecture){0});
     free(points);
@@ -116,7 +119,10 @@ static bool print_proposals(const Arguments *arguments, const StoredJob *stored,
     const Column columns[] = {
         COLUMN_OF(GuessRow, config, COLUMN_INTEGER, .role = IS_CONFIG),
         COLUMN_OF(GuessRow, family, COLUMN_TEXT),
-        {.name = "formula", .type = COLUMN_TEXT, .offset = offsetof(GuessRow, formula), .size = width},
+        {.name = "formula",
+         .type = COLUMN_TEXT,
+         .offset = offsetof(GuessRow, formula),
+         .size = width},
         COLUMN_OF(GuessRow, tested, COLUMN_INTEGER),
         COLUMN_OF(GuessRow, verdict, COLUMN_TEXT),
     };
@@ -127,13 +133,13 @@ static bool print_proposals(const Arguments *arguments, const StoredJob *stored,
         if (found->family) {
             snprintf(row.family, sizeof row.family, "%s", found->family);
             snprintf(row.verdict, sizeof row.verdict, "holds");
-            snprintf(rows + i * row_size + offsetof(GuessRow, formula), width, "%s", found->formula);
+            snprintf(rows + i * row_size + offsetof(GuessRow, formula), width, "%s",
+                     found->formula);
         }
         memcpy(rows + i * row_size, &row, offsetof(GuessRow, formula));
     }
     Table table = {"conjectures", columns, LENGTH_OF(columns), .row_size = row_size};
-    (void)stored;
-    bool printed = output_rows(arguments, &table, rows, proposals->count, error);
+    bool printed = output_beside(arguments, stored, &table, rows, proposals->count, error);
     free(rows);
     return printed;
 }
@@ -141,8 +147,9 @@ static bool print_proposals(const Arguments *arguments, const StoredJob *stored,
 static bool guess_stored(const Arguments *arguments, const StoredJob *stored, Error *error)
 {
     if (strcmp(stored->header.kind, "wythoff") != 0)
-        return error_set(error, STATUS_USAGE, "%s is a result of %s, and guess takes one of wythoff",
-                         stored->path, stored->header.kind);
+        return error_set(error, STATUS_USAGE,
+                         "%s is a result of %s, and guess takes one of wythoff", stored->path,
+                         stored->header.kind);
     Job *job = load_stored(stored, error);
     Proposals proposals = {0};
     bool ok = job && guess_all(stored, job_setup(job), &proposals, error) &&

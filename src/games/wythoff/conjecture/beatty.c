@@ -1,5 +1,5 @@
-/* Positions whose two heaps are Beatty sequences in the same n, after a few exceptions. They may form
- * several such branches: on each side of the diagonal, one for each remainder of the heaps'
+/* Positions whose two heaps are Beatty sequences in the same n, after a few exceptions. They may
+ * form several such branches: on each side of the diagonal, one for each remainder of the heaps'
  * difference. A symmetric set needs only the side a <= b. */
 #include <stdlib.h>
 
@@ -19,14 +19,19 @@ typedef struct {
     size_t branch_count, exception_count;
 } BranchCover;
 
-/* Where the heaps' difference is linear in n, one sequence settles the other. */
-static bool fit_second(const int64_t *x, const int64_t *y, size_t first, size_t count, Branch *branch)
+/* Where the heaps' difference is t*n + d, one sequence settles the other. Two such sequences that
+ * part the integers between them have a beta with the denominator t. */
+static bool fit_branch(const int64_t *x, const int64_t *y, size_t first, size_t count,
+                       Branch *branch)
 {
     int64_t t = y[first + 1] - x[first + 1] - (y[first] - x[first]);
     int64_t d = y[first] - x[first] - t * (int64_t)first;
     for (size_t n = first; n < count; n++)
         if (y[n] != x[n] + t * (int64_t)n + d)
-            return beatty_fit(y, first, count, &branch->y);
+            return beatty_fit(x, first, count, 0, &branch->x) &&
+                   beatty_fit(y, first, count, 0, &branch->y);
+    if (!beatty_fit(x, first, count, llabs(t), &branch->x))
+        return false;
     branch->y = beatty_plus_line(branch->x, t, d);
     return true;
 }
@@ -37,7 +42,7 @@ static bool add_branch(const int64_t *x, const int64_t *y, size_t count, BranchC
     Branch branch = {.first = (int64_t)count};
     if (count >= FEWEST_TERMS) {
         size_t skipped = count / 4 < MOST_SKIPPED ? count / 4 : MOST_SKIPPED;
-        if (!beatty_fit(x, skipped, count, &branch.x) || !fit_second(x, y, skipped, count, &branch))
+        if (!fit_branch(x, y, skipped, count, &branch))
             return false;
         int64_t n = (int64_t)skipped;
         while (n && beatty_term(&branch.x, n - 1) == x[n - 1] &&

@@ -8,8 +8,8 @@
 
 #include "base/expression/primes.h"
 
-/* Of A*f^2 + B*f + C = 0 for alpha's fractional part f, and of v and w. With these limits, and n and
- * the terms below 2^31, no product here passes 2^127. */
+/* Of A*f^2 + B*f + C = 0 for alpha's fractional part f, and of v and w. With these limits, and n
+ * and the terms below 2^31, no product here passes 2^127. */
 enum { MAX_A = 32, MAX_B = 256, MAX_OFFSET_SIZE = 24 };
 
 typedef __int128 Wide;
@@ -34,8 +34,8 @@ static int sign_of(Wide whole, Wide roots, int64_t radicand)
 
 static Surd lowest_terms(Surd number)
 {
-    int64_t common = (int64_t)count_gcd(count_gcd(imaxabs(number.whole), imaxabs(number.roots)),
-                                        number.divisor);
+    int64_t common =
+        (int64_t)count_gcd(count_gcd(imaxabs(number.whole), imaxabs(number.roots)), number.divisor);
     return (Surd){number.whole / common, number.roots / common, number.radicand,
                   number.divisor / common};
 }
@@ -43,9 +43,10 @@ static Surd lowest_terms(Surd number)
 int64_t beatty_term(const BeattySequence *sequence, int64_t n)
 {
     Surd alpha = sequence->alpha, beta = sequence->beta;
-    return (int64_t)floor_of((Wide)alpha.whole * n * beta.divisor + (Wide)beta.whole * alpha.divisor,
-                             (Wide)alpha.roots * n * beta.divisor + (Wide)beta.roots * alpha.divisor,
-                             alpha.radicand, (Wide)alpha.divisor * beta.divisor);
+    return (int64_t)floor_of(
+        (Wide)alpha.whole * n * beta.divisor + (Wide)beta.whole * alpha.divisor,
+        (Wide)alpha.roots * n * beta.divisor + (Wide)beta.roots * alpha.divisor, alpha.radicand,
+        (Wide)alpha.divisor * beta.divisor);
 }
 
 typedef struct {
@@ -79,7 +80,8 @@ static bool slope_fits(BeattyFit *fit, Surd alpha)
     return true;
 }
 
-/* The root of a*f^2 + b*f + c = 0 at which it rises, or else falls. False unless it is irrational. */
+/* The root of a*f^2 + b*f + c = 0 at which it rises, or else falls. False unless it is irrational.
+ */
 static bool root_of(int64_t a, int64_t b, int64_t c, bool rises, Surd *root)
 {
     *root = (Surd){-b, rises ? 1 : -1, b * b - 4 * a * c, 2 * a};
@@ -104,7 +106,8 @@ static bool ratio_less(Ratio a, Ratio b)
     return a.above * b.below < b.above * a.below;
 }
 
-/* Any two terms bound the slope, and the first and last few do so best. False if no slope is left. */
+/* Any two terms bound the slope, and the first and last few do so best. False if no slope is left.
+ */
 static bool bound_slope(const BeattyFit *fit, SlopeRange *range)
 {
     enum { FEW = 64 };
@@ -127,11 +130,13 @@ static int64_t floor_at(int64_t a, int64_t b, Ratio f)
 }
 
 /* Tries the equations with these a and b whose sign changes within the range. */
-static bool try_equations(BeattyFit *fit, int64_t a, int64_t b, const SlopeRange *range, Surd *alpha)
+static bool try_equations(BeattyFit *fit, int64_t a, int64_t b, const SlopeRange *range,
+                          Surd *alpha)
 {
     int64_t at_low = floor_at(a, b, range->low), at_high = floor_at(a, b, range->high);
     bool rises = at_low < at_high;
-    for (int64_t value = (rises ? at_low : at_high) + 1; value <= (rises ? at_high : at_low); value++) {
+    for (int64_t value = (rises ? at_low : at_high) + 1; value <= (rises ? at_high : at_low);
+         value++) {
         if (!a)
             *alpha = (Surd){value, 0, 1, b};
         else if (!root_of(a, b, -value, rises, alpha))
@@ -163,26 +168,31 @@ static bool fit_slope(BeattyFit *fit, Surd *best)
     return least_size < INT64_MAX && slope_fits(fit, *best);
 }
 
-/* Takes the least beta = (u + v*alpha)/w that reaches the term which needs most, and sees whether it
- * stays below the next integer at the term which needs least. */
+/* Takes the least beta = (u + v*alpha)/w that reaches the term which needs most, and sees whether
+ * it stays below the next integer at the term which needs least. */
 static bool offset_fits(const BeattyFit *fit, int64_t v, int64_t w, BeattySequence *sequence)
 {
     Surd alpha = sequence->alpha;
     Wide multiple = (Wide)w * fit->most + v;
-    Wide u = (Wide)w * fit->terms[fit->most] -
-             floor_of(alpha.whole * multiple, alpha.roots * multiple, alpha.radicand, alpha.divisor);
+    Wide u =
+        (Wide)w * fit->terms[fit->most] -
+        floor_of(alpha.whole * multiple, alpha.roots * multiple, alpha.radicand, alpha.divisor);
     sequence->beta = lowest_terms((Surd){(int64_t)(u * alpha.divisor) + v * alpha.whole,
                                          v * alpha.roots, alpha.radicand, w * alpha.divisor});
     return beatty_term(sequence, fit->least) == fit->terms[fit->least];
 }
 
-bool beatty_fit(const int64_t *terms, size_t first, size_t count, BeattySequence *found)
+bool beatty_fit(const int64_t *terms, size_t first, size_t count, int64_t likely,
+                BeattySequence *found)
 {
     BeattyFit fit = {terms, (int64_t)first, .end = (int64_t)count};
     if (count < first + 2 || !fit_slope(&fit, &found->alpha))
         return false;
     if (!found->alpha.roots)
         return offset_fits(&fit, 0, found->alpha.divisor, found);
+    for (int64_t v = 0; v < likely && likely <= MAX_B; v++)
+        if (offset_fits(&fit, v, likely, found))
+            return true;
     for (int64_t size = 1; size <= MAX_OFFSET_SIZE; size++)
         for (int64_t v = 0; v <= size; v++)
             for (int64_t w = v < size ? size : 1; w <= size; w++)

@@ -1,5 +1,5 @@
-/* Conjectured formulas for the results of a two-heap game. Nothing here knows a game's rules, or the
- * formulas of the named games. Each formula is fitted to the first half of the data, in exact
+/* Conjectured formulas for the results of a two-heap game. Nothing here knows a game's rules, or
+ * the formulas of the named games. Each formula is fitted to the first half of the data, in exact
  * arithmetic, and is proposed only if it then gives the rest without a fault. */
 #ifndef GAMECENSUS_GAMES_WYTHOFF_CONJECTURE_CONJECTURE_H
 #define GAMECENSUS_GAMES_WYTHOFF_CONJECTURE_CONJECTURE_H

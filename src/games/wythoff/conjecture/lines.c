@@ -1,13 +1,13 @@
-/* Positions that lie in arithmetic progressions which never end, and a few exceptions. A progression
- * is a form y = linear in x on one residue class of x, or else runs along an axis. */
+/* Positions that lie in arithmetic progressions which never end, and a few exceptions. A
+ * progression is a form y = linear in x on one residue class of x, or else runs along an axis. */
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "games/wythoff/conjecture/family.h"
 
-/* A progression's second position is looked for among so many after its first. */
-enum { MAX_PROGRESSIONS = 64, FEWEST_TERMS = 3, MOST_CANDIDATES = 4096 };
+/* A progression's second position is looked for among the MOST_CANDIDATES after its first. */
+enum { MAX_PROGRESSIONS = 64, FEWEST_TERMS = 3, AMPLE_TERMS = 6, MOST_CANDIDATES = 4096 };
 
 /* The positions (x + j*dx, y + j*dy) for j >= 0. */
 typedef struct {
@@ -24,50 +24,71 @@ static int64_t terms_held(const PositionSet *set, Progression line)
     return terms;
 }
 
-/* The longest progression that starts at one position. False if none is long enough. */
-static bool longest_from(const PositionSet *set, size_t place, Progression *best)
+typedef struct {
+    const PositionSet *set;
+    bool *covered; /* for each of its positions */
+    Progression lines[MAX_PROGRESSIONS];
+    Heaps exceptions[MAX_EXCEPTIONS];
+    size_t line_count, exception_count;
+} LineCover;
+
+/* The longest progression that starts at one position. False if none has `fewest` terms. A short
+ * one may be an accident among the terms of others, so its second position must not be covered yet.
+ */
+static bool longest_from(const LineCover *cover, size_t place, int64_t fewest, Progression *best)
 {
+    const PositionSet *set = cover->set;
     Heaps start = set->points[place];
-    int64_t most = FEWEST_TERMS - 1;
-    for (size_t i = place + 1, tried = 0; i < set->count && tried < MOST_CANDIDATES; i++) {
-        Progression line = {start.x, start.y, set->points[i].x - start.x, set->points[i].y - start.y};
-        if (line.dy < 0 ||
+    int64_t most = fewest - 1;
+    for (size_t i = place + 1; i < set->count && i <= place + MOST_CANDIDATES; i++) {
+        Progression line = {start.x, start.y, set->points[i].x - start.x,
+                            set->points[i].y - start.y};
+        if (line.dy < 0 || (cover->covered[i] && fewest < AMPLE_TERMS) ||
             !positions_span(set, line.x + most * line.dx, line.y + most * line.dy))
             continue;
-        tried++;
         int64_t terms = terms_held(set, line);
         if (terms > most) {
             most = terms;
             *best = line;
         }
     }
-    return most >= FEWEST_TERMS;
+    return most >= fewest;
 }
 
-typedef struct {
-    Progression lines[MAX_PROGRESSIONS];
-    Heaps exceptions[MAX_EXCEPTIONS];
-    size_t line_count, exception_count;
-} LineCover;
-
-/* Each position that no progression covers yet starts one, or is an exception. */
-static bool cover_by_lines(const PositionSet *set, LineCover *cover)
+/* Starts a progression at each position that none covers yet, if it can. False if too many
+ * positions are left for shorter progressions and exceptions. */
+static bool add_lines(LineCover *cover, int64_t fewest)
 {
-    bool *covered = alloc_zeroed(set->count, sizeof *covered), fits = true;
-    for (size_t place = 0; fits && place < set->count; place++) {
+    const PositionSet *set = cover->set;
+    for (size_t place = 0, left = 0; place < set->count; place++) {
         Progression line;
-        if (covered[place])
+        if (cover->covered[place])
             continue;
-        if (!longest_from(set, place, &line)) {
-            if ((fits = cover->exception_count < MAX_EXCEPTIONS))
-                cover->exceptions[cover->exception_count++] = set->points[place];
-        } else if ((fits = cover->line_count < MAX_PROGRESSIONS)) {
-            cover->lines[cover->line_count++] = line;
-            for (; positions_span(set, line.x, line.y); line.x += line.dx, line.y += line.dy)
-                covered[positions_find(set, line.x, line.y)] = true;
+        if (!longest_from(cover, place, fewest, &line)) {
+            if (++left > MAX_EXCEPTIONS + MAX_PROGRESSIONS * AMPLE_TERMS)
+                return false;
+            continue;
         }
+        if (cover->line_count == MAX_PROGRESSIONS)
+            return false;
+        cover->lines[cover->line_count++] = line;
+        for (; positions_span(set, line.x, line.y); line.x += line.dx, line.y += line.dy)
+            cover->covered[positions_find(set, line.x, line.y)] = true;
     }
-    free(covered);
+    return true;
+}
+
+static bool cover_by_lines(LineCover *cover)
+{
+    const PositionSet *set = cover->set;
+    cover->covered = alloc_zeroed(set->count, sizeof *cover->covered);
+    bool fits = true;
+    for (int64_t fewest = AMPLE_TERMS; fits && fewest >= FEWEST_TERMS; fewest--)
+        fits = add_lines(cover, fewest);
+    for (size_t place = 0; fits && place < set->count; place++)
+        if (!cover->covered[place] && (fits = cover->exception_count < MAX_EXCEPTIONS))
+            cover->exceptions[cover->exception_count++] = set->points[place];
+    free(cover->covered);
     return fits && cover->line_count;
 }
 
@@ -86,8 +107,8 @@ static void write_line(Progression line, Prediction *prediction)
 
 const char *fit_lines(const PositionSet *half, Prediction *prediction)
 {
-    LineCover cover = {0};
-    if (!cover_by_lines(half, &cover))
+    LineCover cover = {.set = half};
+    if (!cover_by_lines(&cover))
         return NULL;
     bool slanted = false;
     for (size_t i = 0; i < cover.line_count; i++) {

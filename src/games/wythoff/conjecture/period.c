@@ -1,6 +1,6 @@
 /* A row of Grundy values has an additive period if G(y + period) - G(y) is constant from some y on,
- * which is to say that the differences of neighbours repeat. The Z-algorithm, run backwards from the
- * end of the first half, finds in one pass how far back they do so for every period. */
+ * which is to say that the differences of neighbours repeat. The Z-algorithm, run backwards from
+ * the end of the first half, finds in one pass how far back they do so for every period. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

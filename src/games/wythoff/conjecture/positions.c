@@ -28,8 +28,7 @@ static PositionSet subset(const PositionSet *set, int64_t height, int64_t size, 
 
 static bool lacks(const PositionSet *set, int64_t x, int64_t y)
 {
-    return x >= 0 && y >= 0 && positions_span(set, x, y) &&
-           positions_find(set, x, y) == set->count;
+    return x >= 0 && y >= 0 && positions_span(set, x, y) && positions_find(set, x, y) == set->count;
 }
 
 /* The greatest K for which the set is made of K x K blocks; 0 if it is empty or full. */
@@ -52,7 +51,8 @@ static bool try_family(Family *family, const PositionSet *half, const PositionSe
     Prediction prediction = {data, alloc_zeroed(data->count, sizeof(bool)),
                              .formula = alloc_zeroed(1, 1)};
     if (unit > 1)
-        formula_write(&prediction, "on floor(x/%" PRId64 ") and floor(y/%" PRId64 "): ", unit, unit);
+        formula_write(&prediction, "on floor(x/%" PRId64 ") and floor(y/%" PRId64 "): ", unit,
+                      unit);
     found->family = family(half, &prediction);
     found->formula = prediction.formula;
     free(prediction.given);
