@@ -13,10 +13,11 @@ from .view import View, length
 FINDINGS = "config terms last largest status first_trapped count kept formula differs_x differs_y"
 # The keys that hold rules, which the summary does not repeat.
 RULES = {
-    "prefer": "preferring least {}",
+    "prefer": "choosing by {}",
     "allow": "leaping only if {}",
     "move": "moves with {}",
-    "terminal": "no move from {}",
+    "terminal": "no move if {}",
+    "only": "only where {}",
 }
 # Values that nearly every job has, and that a title can do without.
 USUAL = {
@@ -103,8 +104,8 @@ MOST_LISTED = 4
 
 
 def words(column: str) -> str:
-    """An expression stays as it was written."""
-    return WORDS.get(column, column)
+    """An expression stays as it was written, but for the sides of a leaper."""
+    return WORDS.get(column) or re.sub(r"\bleaper_([mn])\b", r"\1", column)
 
 
 def phrase(column: str, value: Any) -> str:
@@ -146,7 +147,7 @@ def title(subject: str, view: View, shared: dict[str, Any]) -> str:
         read = re.findall(r"\w+", " ".join(rules.values()))
         usual |= {name: shared.get(name) for name in ("game", "s", "t") if name not in read}
     notable = {name: value for name, value in shared.items() if str(usual.get(name)) != str(value)}
-    parts = [caption(notable, shared), *(RULES[name].format(rules[name]) for name in rules)]
+    parts = [caption(notable, shared), *(RULES[name].format(words(rules[name])) for name in rules)]
     return ": ".join(filter(None, [subject, ", ".join(filter(None, parts))]))
 
 
@@ -162,4 +163,4 @@ def omissions(view: View) -> str:
         if 0 < len(absent := np.setdiff1d(values, values[~view.left_out])) <= MOST_LISTED:
             others.append(phrase(name, " or ".join(map(str, absent))))
     among = f" ({'; '.join(others)})" if others else ""
-    return f"Only {', '.join([*kept, *view.expressions])}. Left out: {count}{among}"
+    return f"Only {', '.join([*kept, *map(words, view.expressions)])}. Left out: {count}{among}"

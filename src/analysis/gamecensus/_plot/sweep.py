@@ -148,7 +148,7 @@ def draw_bars(sweep: Sweep, bars: list[Group]) -> Figure:
     values = [sweep.values[rows[0]] for _, rows in bars]
     drawn = axes.barh(names, values, log=sweep.logarithmic)
     axes.bar_label(drawn, [f"{value:,.0f}" for value in values], padding=3)
-    axes.margins(x=0.15)
+    axes.margins(x=0.25)
     axes.set(xlabel=sweep.meaning, ylabel="configuration" if len(bars) > 1 else "")
     axes.invert_yaxis()
     return figure

@@ -25,8 +25,8 @@ FILLED_BY = {
     "path": "--paths",
     "trails": "--paths and more than one piece",
 }
-# The keys, any of which a file may have stored, that make `export` drop or reorder rows.
-ROW_KEYS = ("where", "sort", "unique", "index", "to")
+# The keys, any of which a file may have stored, that make `export` drop or rearrange rows.
+ROW_KEYS = ("where", "sort", "unique", "index", "to", "matrix")
 
 Conditions = dict[str, list[str]]
 """A row must have one of the listed values in each named column."""
@@ -92,7 +92,8 @@ class View:
         """The program alone knows the language, so it prints the value in every stored row."""
         if self.table == "units":
             raise ViewError("the table 'units' takes no expression: write COLUMN=VALUE")
-        keys = [f"--table={self.table}", f"--column={expression}", "--format=csv"]
+        heading = " ".join(expression.split())  # of one line
+        keys = [f"--table={self.table}", f"--column={heading}", "--format=csv"]
         keys += [f"--{key}=" for key in ROW_KEYS]
         with tempfile.TemporaryFile("w+") as printed:
             call(["export", *keys, "--", self.request.path], printed)

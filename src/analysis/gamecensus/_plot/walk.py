@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -193,5 +193,8 @@ def draw_boards(
     for axes, each in zip(panels, labels):
         cells.draw_grid(axes, bounds)
         cells.write_numbers(axes, each, fontsize=size, path_effects=halo)
-        for mark in axes.lines:  # it must show from behind its square's label
-            mark.set_markersize(max(10, 0.9 * min(cell, 3 * size)))
+        across = max(10, 0.9 * min(cell, 3 * size))  # so that marks show from behind the labels
+        for mark in axes.lines:
+            mark.set_markersize(across)
+        for squares in axes.findobj(PathCollection):
+            squares.set_sizes([across**2])
