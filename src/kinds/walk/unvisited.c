@@ -172,5 +172,5 @@ static const Column columns[] = {
 
 const DerivedTable walk_unvisited = {
     {"unvisited", columns, LENGTH_OF(columns), sizeof(UnvisitedRow), .value_column = "square"},
-    open_stream,
+    .open = open_stream,
 };
