@@ -31,9 +31,9 @@ function(gamecensus_sources OUT FOLDER)
     if(source MATCHES "_(avx2|avx512)\\.c$")
       set(flags ${${CMAKE_MATCH_1}})
       # These take long to build under ThreadSanitizer, which checks the code that they share with
-      # the portable kernels.
-      if(GAMECENSUS_SANITIZE STREQUAL "thread")
-        list(APPEND flags -fno-sanitize=thread -O0)
+      # the portable kernels. The fuzzers call none.
+      if(GAMECENSUS_SANITIZE STREQUAL "thread" OR CMAKE_BUILD_TYPE STREQUAL "Fuzz")
+        list(APPEND flags -fno-sanitize=all -O0)
       endif()
       if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
         set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "${flags}")
