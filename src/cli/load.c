@@ -9,6 +9,7 @@
 #include "base/word.h"
 #include "cli/catalogue.h"
 #include "cli/job_file.h"
+#include "cli/key_file.h"
 #include "cli/output/view.h"
 #include "job/stored.h"
 #include "run/stored.h"
@@ -33,8 +34,12 @@ static bool apply_flags(Job *job, const Pairs *flags, bool shaping, Error *error
 {
     for (size_t i = 0; i < flags->count; i++) {
         const Key *key = kind_find_key(job_kind(job), flags->items[i].name, error);
-        if (!key || (key_shapes_output(key) == shaping &&
-                     !job_set(job, key->name, flags->items[i].text, NULL, error)))
+        if (!key)
+            return false;
+        const char *text = flags->items[i].text;
+        if (key_shapes_output(key) == shaping &&
+            !(key->names_file ? key_file_set(job, key, text, NULL, error)
+                              : job_set(job, key->name, text, NULL, error)))
             return false;
     }
     return true;
@@ -213,6 +218,18 @@ bool load_is_result(const char *path)
     return (dot && !strcmp(dot, ".h5")) || stored_is_hdf5(path);
 }
 
+/* Reads the files that it names too, unless a flag names others. */
+static Job *read_job_file(const char *path, const Pairs *flags, Error *error)
+{
+    Job *job = job_file_read(path, error);
+    for (size_t i = 0; job && i < job_key_count(job); i++) {
+        const Key *key = job_key(job, i);
+        if (key->names_file && job_given(job, key->name) && !pairs_find(flags, key->name))
+            job = kept_if(key_file_set(job, key, job_text(job, key->name), path, error), job);
+    }
+    return job;
+}
+
 Job *load_job(const char *name, const Arguments *arguments, char **output, Error *error)
 {
     struct stat status;
@@ -230,9 +247,9 @@ Job *load_job(const char *name, const Arguments *arguments, char **output, Error
     if (!path)
         return NULL;
     bool own_file = false;
-    Job *job = load_is_result(path)
-                   ? load_result(path, arguments, &own_file, error)
-                   : finish(job_file_read(path, error), FROM_TEXT, arguments, error);
+    Job *job = load_is_result(path) ? load_result(path, arguments, &own_file, error)
+                                    : finish(read_job_file(path, &arguments->keys, error),
+                                             FROM_TEXT, arguments, error);
     if (job && output && (arguments->output || own_file))
         *output = alloc_printf("%s", arguments->output ? arguments->output : path);
     else if (job && output)

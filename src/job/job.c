@@ -7,8 +7,8 @@
 #include "base/word.h"
 
 typedef struct {
-    char *text, *origin; /* either may be NULL */
-    Items items;         /* of a list */
+    char *text, *origin, *typed; /* any may be NULL */
+    Items items;                 /* of a list */
     bool given;
 } Value;
 
@@ -107,6 +107,7 @@ static void value_free(Value *value)
 {
     free(value->text);
     free(value->origin);
+    free(value->typed);
     items_free(&value->items);
 }
 
@@ -206,9 +207,24 @@ bool job_set(Job *job, const char *key, const char *text, const char *origin, Er
     char *canonical = key_canonical(found, text, error);
     if (!canonical)
         return blame(found->name, origin, true, error);
+    char *typed = copy_or_null(text);
     value_store(job, index, canonical, origin, true);
+    job->values[index].typed = typed;
     free(canonical);
     return true;
+}
+
+void job_respell(Job *job, const char *key, const char *text)
+{
+    Value *value = value_of(job, key);
+    char *spelling = copy_or_null(text);
+    free(value->text);
+    value->text = spelling;
+}
+
+const char *job_typed(const Job *job, const char *key)
+{
+    return value_of(job, key)->typed;
 }
 
 void job_default(Job *job, const char *key, const char *text)
@@ -226,7 +242,9 @@ void job_clear(Job *job, const char *key)
 void job_take(Job *job, const Job *from, const char *key)
 {
     const Value *value = value_of(from, key);
+    char *typed = copy_or_null(value->typed);
     value_store(job, key_index(job, key), value->text, value->origin, value->given);
+    value_of(job, key)->typed = typed;
 }
 
 bool job_prepare(Job *job, Error *error)

@@ -30,6 +30,12 @@ void job_set_source(Job *job, const char *path);
  * sequence key its default. */
 bool job_set(Job *job, const char *key, const char *text, const char *origin, Error *error);
 
+/* For `prepare`: replaces a value by its one spelling, where that depends on other keys. */
+void job_respell(Job *job, const char *key, const char *text);
+
+/* The text that job_set was last given for the key, or NULL. */
+const char *job_typed(const Job *job, const char *key);
+
 /* Gives a key that was not set a default that depends on other keys. `text` is canonical. */
 void job_default(Job *job, const char *key, const char *text);
 

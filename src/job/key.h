@@ -41,6 +41,8 @@ typedef struct {
     /* It changes every configuration's result, and no column shows it. So two results are compared
      * only if they agree on it. */
     bool states_rule;
+    /* The user gives a file's name, and the key's value is that file's text. */
+    bool names_file;
     int64_t min, max;
     const char *const *choices; /* ended by NULL */
     const char *const *names;   /* that an expression may read; ended by NULL */

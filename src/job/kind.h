@@ -66,6 +66,10 @@ typedef struct {
      * for the default. With `order: antidiagonals`, `index` is "antidiagonals". */
     bool (*reach)(const Job *job, const char *table, const char *index, int64_t last,
                   const char **key, char **value, Error *error);
+
+    /* Optional. Says, a line at a time, what the user should know beside a printed result. */
+    bool (*remark)(const Job *job, const StoredTables *stored, void (*say)(const char *line),
+                   Error *error);
 } Kind;
 
 /* Every kind, ended by NULL. The layer above supplies it, and a test may supply its own. */

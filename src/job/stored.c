@@ -83,7 +83,12 @@ bool job_same(const Job *job, const Job *stored, Error *error)
         const Key *key = job_key(job, i);
         const char *here = shown(job, key->name), *there = shown(stored, key->name);
         size_t used = strlen(list);
-        if (key->role == ROLE_IDENTITY && strcmp(here, there) != 0)
+        if (key->role != ROLE_IDENTITY || strcmp(here, there) == 0)
+            continue;
+        if (key->names_file)
+            snprintf(list + used, sizeof list - used, "%sthe %s differs", used ? "; " : "",
+                     key->name);
+        else
             snprintf(list + used, sizeof list - used, "%s%s is %.200s there and %.200s here",
                      used ? "; " : "", key->name, there, here);
     }

@@ -26,7 +26,7 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    const Position *start;
+    const ChessSetup *setup;
     TextFile file;
     Entry entries[MOST_ENTRIES];
     size_t count, listed; /* of the entries, and of the file's moves */
@@ -81,8 +81,8 @@ static bool add_move(Comparison *comparison, Token word, Error *error)
     Entry given = {0};
     Move move;
     Error illegal;
-    if (notation_parse(comparison->start, word, &move, &illegal))
-        notation_uci(move, given.move);
+    if (notation_parse(&comparison->setup->start, word, &move, &illegal))
+        chess_move_text(comparison->setup, move, given.move);
     else
         snprintf(given.move, sizeof given.move, "%.*s", word.length, word.start);
     if (!read_count(word.start + word.length, given.theirs, error))
@@ -156,7 +156,7 @@ static bool report(const Comparison *comparison, const char *result, Error *erro
 bool against_divide(const RowSource *source, const View *view, const char *path, Error *error)
 {
     Comparison *comparison = alloc_zeroed(1, sizeof *comparison);
-    comparison->start = &((const ChessSetup *)job_setup(source->job))->start;
+    comparison->setup = job_setup(source->job);
     bool agrees = read_result(comparison, source, view, error) &&
                   text_file_open(&comparison->file, path, error) &&
                   read_engine(comparison, error) && report(comparison, source->stored->path, error);

@@ -36,8 +36,9 @@ static bool view_stored(const Job *job, const StoredJob *stored, const char *for
 bool output_result(const Job *job, const StoredJob *stored, Error *error)
 {
     View view;
-    bool done = view_stored(job, stored, NULL, &view, error) &&
-                print_view(&(RowSource){.stored = stored, .job = job}, &view, error);
+    RowSource source = {.stored = stored, .job = job};
+    bool done = view_stored(job, stored, NULL, &view, error) && print_view(&source, &view, error) &&
+                reader_remark(&source, error);
     view_free(&view);
     return done;
 }

@@ -1,5 +1,7 @@
 #include "cli/output/reader.h"
 
+#include "cli/command.h"
+
 static bool reader_fill(Reader *reader, Error *error)
 {
     const void *rows = NULL;
@@ -23,6 +25,13 @@ static RowStream *open_stored(const StoredTables *tables, const char *name, Erro
         return stored_stream(stored, (size_t)(table - stored->header.tables), error);
     error_format(error, STATUS_USAGE, "%s is older than the table %s", stored->path, name);
     return NULL;
+}
+
+bool reader_remark(const RowSource *source, Error *error)
+{
+    const Kind *kind = job_kind(source->job);
+    Opener opener = {{open_stored}, source->stored};
+    return !kind->remark || kind->remark(source->job, &opener.tables, cli_notice, error);
 }
 
 bool reader_open(Reader *reader, const RowSource *source, const Table *table, Error *error)

@@ -36,6 +36,9 @@ bool reader_seek(Reader *reader, const Column *config_column, int64_t config, Er
 void reader_skip(Reader *reader);
 void reader_close(Reader *reader);
 
+/* Has the job's kind make its remarks on the stored tables, on standard error. */
+bool reader_remark(const RowSource *source, Error *error);
+
 static inline int64_t row_integer(const char *row, const Column *column)
 {
     int64_t value;

@@ -12,12 +12,6 @@
 
 static const char letters[] = PIECE_LETTERS;
 
-static const struct {
-    char letter;
-    Colour colour;
-    Square king, rook;
-} rights[4] = {{'K', WHITE, 4, 7}, {'Q', WHITE, 4, 0}, {'k', BLACK, 60, 63}, {'q', BLACK, 60, 56}};
-
 /* A semicolon belongs to the EPD operations, and so ends the fields. */
 static Token next_field(const char **text)
 {
@@ -111,40 +105,77 @@ static bool read_turn(Token field, Position *position, Error *error)
     return true;
 }
 
-static bool grant_right(int right, Position *position, Error *error)
+/* Finds the rook that K, Q, k or q names in the usual game. */
+static bool find_corner_rook(char letter, Colour colour, const Position *position, Square *rook,
+                             Error *error)
 {
-    char letter = rights[right].letter;
-    Colour colour = rights[right].colour;
-    Square king = rights[right].king, rook = rights[right].rook;
+    Square corner = first_square(home_rank(colour)), king = corner + 4;
+    *rook = toupper(letter) == 'K' ? corner + 7 : corner;
+    bool king_at_home = has_man(position, king, colour, KING);
+    if (king_at_home && has_man(position, *rook, colour, ROOK))
+        return true;
+    return refuse("the castling right '%c' needs %s's %s on %c%c; for Chess960, write the rook's "
+                  "file instead, or set the key 'chess960'",
+                  letter, colour_name(colour), king_at_home ? "rook" : "king",
+                  SQUARE_LETTERS(king_at_home ? *rook : king));
+}
+
+/* Finds the rook that a letter names in Chess960: by its file, or as the outermost on one side. */
+static bool find_chess960_rook(char letter, Colour colour, const Position *position, Square *rook,
+                               Error *error)
+{
+    Bitboard at_home = position->colours[colour] & home_rank(colour);
+    Bitboard king = at_home & position->pieces[KING], rooks = at_home & position->pieces[ROOK];
+    Square corner = first_square(home_rank(colour));
+    if (!king)
+        return refuse("the castling right '%c' needs %s's king on rank %d", letter,
+                      colour_name(colour), rank_of(corner) + 1);
+    int name = toupper(letter);
+    if (name != 'K' && name != 'Q') {
+        *rook = corner + name - 'A';
+        return rooks & bit(*rook) || refuse("the castling right '%c' needs %s's rook on %c%c",
+                                            letter, colour_name(colour), SQUARE_LETTERS(*rook));
+    }
+    for (*rook = name == 'K' ? corner + 7 : corner; bit(*rook) != king;
+         *rook += name == 'K' ? -1 : 1)
+        if (rooks & bit(*rook))
+            return true;
+    return refuse("the castling right '%c' needs a rook of %s's between the king and the %c-file",
+                  letter, colour_name(colour), name == 'K' ? 'h' : 'a');
+}
+
+static bool grant_right(char letter, bool x_fen, Position *position, Error *error)
+{
+    Colour colour = isupper(letter) ? WHITE : BLACK;
+    Square rook;
+    if (strchr("KQkq", letter) && !x_fen
+            ? !find_corner_rook(letter, colour, position, &rook, error)
+            : !find_chess960_rook(letter, colour, position, &rook, error))
+        return false;
     if (position->castling & bit(rook))
         return refuse("the castling right '%c' is given twice", letter);
-    if (!has_man(position, king, colour, KING))
-        return refuse("the castling right '%c' needs %s's king on %c%c", letter,
-                      colour_name(colour), SQUARE_LETTERS(king));
-    if (!has_man(position, rook, colour, ROOK))
-        return refuse("the castling right '%c' needs %s's rook on %c%c", letter,
-                      colour_name(colour), SQUARE_LETTERS(rook));
+    Bitboard below_king = (position->pieces[KING] & position->colours[colour]) - 1;
+    if (position->castling & home_rank(colour) &
+        (bit(rook) & below_king ? below_king : ~below_king))
+        return refuse("the castling right '%c' is the second on that side of %s's king", letter,
+                      colour_name(colour));
     position->castling |= bit(rook);
     return true;
 }
 
-static bool read_castling(Token field, Position *position, Error *error)
+static bool read_castling(Token field, bool x_fen, Position *position, Error *error)
 {
     if (!field.length)
         return refuse("the castling rights are missing; write '-' for none");
     if (token_is(field, "-"))
         return true;
-    for (int i = 0; i < field.length; i++) {
-        int right = 0;
-        while (right < 4 && rights[right].letter != field.start[i])
-            right++;
-        if (right == 4)
-            return refuse("the castling rights '%.*s' must be '-' or letters of 'KQkq'; "
-                          "Chess960 is not supported",
-                          TOKEN_QUOTE(field));
-        if (!grant_right(right, position, error))
+    if (strspn(field.start, "KQkqABCDEFGHabcdefgh") < (size_t)field.length)
+        return refuse("the castling rights '%.*s' must be '-' or letters of 'KQkq', or for "
+                      "Chess960 the files of the rooks",
+                      TOKEN_QUOTE(field));
+    for (int i = 0; i < field.length; i++)
+        if (!grant_right(field.start[i], x_fen, position, error))
             return false;
-    }
     return true;
 }
 
@@ -204,21 +235,21 @@ static bool check_remainder(const char *text, Error *error)
     return true;
 }
 
-static bool read_fields(const char **text, Position *position, Error *error)
+static bool read_fields(const char **text, bool x_fen, Position *position, Error *error)
 {
     *position = (Position){.en_passant = NO_SQUARE};
     return read_board(next_field(text), position, error) && check_men(position, error) &&
            read_turn(next_field(text), position, error) &&
-           read_castling(next_field(text), position, error) &&
+           read_castling(next_field(text), x_fen, position, error) &&
            read_en_passant(next_field(text), position, error);
 }
 
-static bool read_position(const char *text, Position *position, Error *error)
+static bool read_position(const char *text, bool x_fen, Position *position, Error *error)
 {
     const char *rest = text, *start = FEN_START;
     if (token_is(next_field(&rest), "startpos"))
-        return read_fields(&start, position, error) && check_remainder(rest, error);
-    return read_fields(&text, position, error) && check_remainder(text, error);
+        return read_fields(&start, x_fen, position, error) && check_remainder(rest, error);
+    return read_fields(&text, x_fen, position, error) && check_remainder(text, error);
 }
 
 /* Passes the quotes, the PGN tag or the engine's command that a FEN was copied with. */
@@ -235,7 +266,7 @@ static const char *unwrap(char *text)
     }
 }
 
-bool fen_parse(const char *text, Position *position, Error *error)
+bool fen_parse_as(const char *text, bool x_fen, Position *position, Error *error)
 {
     static const Replacement in_addresses[] = {
         {"_", " "}, {"+", " "}, {"%20", " "}, {"%2F", "/"}, {0}};
@@ -243,10 +274,15 @@ bool fen_parse(const char *text, Position *position, Error *error)
         text, (const Replacement *[]){text_spaces, text_punctuation, in_addresses, NULL});
     if (!plain)
         return error_set(error, STATUS_FAILED, "out of memory");
-    bool read = read_position(unwrap(plain), position, error);
+    bool read = read_position(unwrap(plain), x_fen, position, error);
     free(plain);
     assert(!read || position_is_valid(position));
     return read;
+}
+
+bool fen_parse(const char *text, Position *position, Error *error)
+{
+    return fen_parse_as(text, false, position, error);
 }
 
 static char *write_rank(const Position *position, int rank, char *out)
@@ -266,16 +302,23 @@ static char *write_rank(const Position *position, int rank, char *out)
     return out;
 }
 
+static char *write_castling(const Position *position, char *out)
+{
+    const char *names = position_castles_as_usual(position) ? "Q......K" : "ABCDEFGH";
+    for (Colour colour = WHITE; colour <= BLACK; colour++)
+        for (int file = 7; file >= 0; file--)
+            if (position->castling & home_rank(colour) & FILE_A << file)
+                *out++ = colour == WHITE ? names[file] : (char)tolower(names[file]);
+    return stpcpy(out, position->castling ? " " : "- ");
+}
+
 char *fen_format(const Position *position, char text[FEN_TEXT_SIZE])
 {
     char *out = text;
     for (int rank = 7; rank >= 0; rank--)
         out = write_rank(position, rank, out);
     out = stpcpy(out, position->turn == WHITE ? "w " : "b ");
-    for (int right = 0; right < 4; right++)
-        if (position->castling & bit(rights[right].rook))
-            *out++ = rights[right].letter;
-    out = stpcpy(out, position->castling ? " " : "- ");
+    out = write_castling(position, out);
     if (position->en_passant == NO_SQUARE)
         *out++ = '-';
     else

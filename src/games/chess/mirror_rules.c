@@ -20,6 +20,9 @@ bool mirror_check_start(const Position *position, Error *error)
     if (position->turn != WHITE)
         return error_set(error, STATUS_USAGE,
                          "Black is to move, but mirror chess starts with White to move");
+    if (!position_castles_as_usual(position))
+        return error_set(error, STATUS_USAGE,
+                         "these castling rights are Chess960's, which mirror chess does not have");
     Bitboard unmatched = unmatched_men(position);
     if (unmatched) {
         Square square = first_square(unmatched);

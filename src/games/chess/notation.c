@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char letters[] = PIECE_LETTERS;
 
@@ -11,6 +10,7 @@ typedef struct {
     Bitboard from, to;
     Piece piece; /* NO_PIECE for any */
     Piece promotion;
+    int castles; /* 1 for O-O, -1 for O-O-O, and 0 where the word gives squares */
 } Pattern;
 
 char *notation_uci(Move move, char text[MOVE_TEXT_SIZE])
@@ -20,6 +20,12 @@ char *notation_uci(Move move, char text[MOVE_TEXT_SIZE])
     if (move.promotion != NO_PIECE)
         text[4] = (char)tolower(letters[move.promotion]);
     return text;
+}
+
+char *notation_uci_chess960(const Position *position, Move move, char text[MOVE_TEXT_SIZE])
+{
+    Square rook = position_castling_rook(position, move);
+    return notation_uci(rook == NO_SQUARE ? move : (Move){move.from, rook, NO_PIECE}, text);
 }
 
 /* Writes as little of a piece's origin as tells it from others that could go to the same square. */
@@ -43,7 +49,7 @@ static char *write_origin(const Position *position, Move move, Piece piece, char
 static char *write_unmarked(const Position *position, Move move, char *out)
 {
     Piece piece = position_piece_at(position, move.from);
-    if (piece == KING && abs(move.to - move.from) == 2)
+    if (position_castling_rook(position, move) != NO_SQUARE)
         return stpcpy(out, move.to > move.from ? "O-O" : "O-O-O");
     bool captures = piece == PAWN ? file_of(move.from) != file_of(move.to)
                                   : position_piece_at(position, move.to) != NO_PIECE;
@@ -101,13 +107,12 @@ static bool strip_marks(Token word, char core[MOVE_TEXT_SIZE])
     return true;
 }
 
-static bool read_castling(Colour turn, const char *core, Pattern *pattern)
+static bool read_castling(const char *core, Pattern *pattern)
 {
     size_t length = strlen(core);
     if (strspn(core, "o0") != length || length < 2 || length > 3)
         return false;
-    Square home = turn == WHITE ? 4 : 60;
-    *pattern = (Pattern){bit(home), bit(length == 2 ? home + 2 : home - 2), KING, NO_PIECE};
+    *pattern = (Pattern){~(Bitboard)0, 0, KING, NO_PIECE, length == 2 ? 1 : -1};
     return true;
 }
 
@@ -125,7 +130,7 @@ static bool begins_with_piece(Token word, const char *core)
 static bool read_pattern(Token word, const char *core, Pattern *pattern)
 {
     const char *start = core, *end = core + strlen(core);
-    *pattern = (Pattern){~(Bitboard)0, 0, NO_PIECE, NO_PIECE};
+    *pattern = (Pattern){~(Bitboard)0, 0, NO_PIECE, NO_PIECE, 0};
     if (begins_with_piece(word, core))
         pattern->piece = piece_named(*start++);
     if (end > start && piece_named(end[-1]) != NO_PIECE)
@@ -146,25 +151,32 @@ static bool read_pattern(Token word, const char *core, Pattern *pattern)
     return start == end;
 }
 
-static bool read_word(Colour turn, Token word, Pattern *pattern)
+static bool read_word(Token word, Pattern *pattern)
 {
     char core[MOVE_TEXT_SIZE];
     return strip_marks(word, core) &&
-           (read_castling(turn, core, pattern) || read_pattern(word, core, pattern));
+           (read_castling(core, pattern) || read_pattern(word, core, pattern));
 }
 
 bool notation_is_move(Token word)
 {
     Pattern pattern;
-    return read_word(WHITE, word, &pattern);
+    return read_word(word, &pattern);
 }
 
-/* Lichess, and engines that play Chess960, write castling as the king taking its own rook. */
+/* Gives castling its target square. Lichess, and engines that play Chess960, write it as the king
+ * taking his own rook. */
 static void aim_castling(const Position *position, Pattern *pattern)
 {
-    Bitboard own = position->colours[position->turn], king = own & position->pieces[KING];
-    if (pattern->from == king && pattern->to & own & position->castling)
-        pattern->to = pattern->to > king ? king << 2 : king >> 2;
+    for (Bitboard rooks = position->castling & position->colours[position->turn]; rooks;) {
+        Square rook = pop_square(&rooks);
+        Move move = position_castling(position, rook);
+        if (pattern->castles == (rook > move.from ? 1 : -1) ||
+            (pattern->from == bit(move.from) && pattern->to == bit(rook))) {
+            pattern->to = bit(move.to);
+            return;
+        }
+    }
 }
 
 /* Returns the number of legal moves that fit, and sets *move to one of them. */
@@ -188,7 +200,7 @@ static int find_moves(const Position *position, Pattern pattern, Move *move)
 bool notation_parse(const Position *position, Token word, Move *move, Error *error)
 {
     Pattern pattern;
-    if (!read_word(position->turn, word, &pattern))
+    if (!read_word(word, &pattern))
         return error_set(error, STATUS_USAGE, "'%.*s' is not a move; %s", TOKEN_QUOTE(word),
                          *word.start == '(' ? "leave out the variations in brackets"
                                             : "write moves as e4, Nf3 and O-O, or as e2e4");

@@ -8,8 +8,10 @@
 
 enum { MOVE_TEXT_SIZE = 8 }; /* "Qa1xb2#" and a NUL */
 
-/* Both pad `text` with NULs and return it. The move must be legal. */
+/* These pad `text` with NULs and return it. The move must be legal. The second writes all castling
+ * as the king taking his rook, and the first only that which the usual game lacks. */
 char *notation_uci(Move move, char text[MOVE_TEXT_SIZE]);
+char *notation_uci_chess960(const Position *position, Move move, char text[MOVE_TEXT_SIZE]);
 char *notation_san(const Position *position, Move move, char text[MOVE_TEXT_SIZE]);
 
 /* Finds the legal move that a word names, in either notation or the long form (Ng1-f3). Castling

@@ -91,6 +91,18 @@ bool position_in_check(const Position *position)
     return position_king_attacked(position, position->turn);
 }
 
+Bitboard position_checkers(const Position *position)
+{
+    Bitboard king = position->pieces[KING] & position->colours[position->turn], checkers = 0;
+    Colour enemy = opponent_of(position->turn);
+    for (Bitboard men = position->colours[enemy]; men;) {
+        Square from = pop_square(&men);
+        if (attacks(position, from, enemy, position_piece_at(position, from)) & king)
+            checkers |= bit(from);
+    }
+    return checkers;
+}
+
 static bool men_are_valid(const Position *position)
 {
     Bitboard men = 0;
@@ -111,9 +123,10 @@ static bool castling_is_valid(const Position *position)
 {
     Bitboard rooks = 0;
     for (Colour colour = WHITE; colour <= BLACK; colour++) {
-        Bitboard at_home = position->colours[colour] & (colour == WHITE ? RANK(1) : RANK(8));
-        if (at_home & position->pieces[KING] & FILE_A << 4)
-            rooks |= at_home & position->pieces[ROOK] & (FILE_A | FILE_H);
+        Bitboard at_home = position->colours[colour] & home_rank(colour);
+        Bitboard king = at_home & position->pieces[KING], rights = at_home & position->castling;
+        if (king && !several(rights & (king - 1)) && !several(rights & ~(king - 1)))
+            rooks |= at_home & position->pieces[ROOK];
     }
     return !(position->castling & ~rooks);
 }
@@ -164,9 +177,61 @@ static void clear_square(Position *position, Square square)
     position->castling &= ~bit(square);
 }
 
+Move position_castling(const Position *position, Square rook)
+{
+    Colour colour = rank_of(rook) == 0 ? WHITE : BLACK;
+    Square king = first_square(position->pieces[KING] & position->colours[colour]);
+    bool usual = file_of(king) == 4 && bit(rook) & (FILE_A | FILE_H);
+    return (Move){king, usual ? king + (rook > king ? 2 : -2) : rook, NO_PIECE};
+}
+
+Square position_castling_rook(const Position *position, Move move)
+{
+    if (!(position->pieces[KING] & bit(move.from)))
+        return NO_SQUARE;
+    if (position->colours[position->turn] & bit(move.to))
+        return move.to;
+    if (abs(move.to - move.from) == 2)
+        return move.to > move.from ? move.from + 3 : move.from - 4;
+    return NO_SQUARE;
+}
+
+bool position_castles_as_usual(const Position *position)
+{
+    for (Bitboard rooks = position->castling; rooks;) {
+        Square rook = pop_square(&rooks);
+        if (position_castling(position, rook).to == rook)
+            return false;
+    }
+    return true;
+}
+
+/* Wherever they start, king and rook end on the c- and d-files, or on the g- and f-files. */
+static Square castled_square(Square king, Square rook, Piece piece)
+{
+    int file = rook > king ? (piece == KING ? 6 : 5) : (piece == KING ? 2 : 3);
+    return 8 * rank_of(king) + file;
+}
+
+static Position castle(const Position *position, Square king, Square rook)
+{
+    Position after = *position;
+    clear_square(&after, king);
+    clear_square(&after, rook);
+    position_place(&after, castled_square(king, rook, KING), position->turn, KING);
+    position_place(&after, castled_square(king, rook, ROOK), position->turn, ROOK);
+    after.castling &= ~home_rank(position->turn);
+    after.en_passant = NO_SQUARE;
+    after.turn = opponent_of(position->turn);
+    return after;
+}
+
 /* The move may leave the king attacked. */
 static Position try_move(const Position *position, Move move)
 {
+    Square rook = position_castling_rook(position, move);
+    if (rook != NO_SQUARE)
+        return castle(position, move.from, rook);
     Colour mover = position->turn;
     Piece piece = position_piece_at(position, move.from);
     Square midway = (move.from + move.to) / 2;
@@ -177,11 +242,7 @@ static Position try_move(const Position *position, Move move)
     if (piece == PAWN && move.to == position->en_passant)
         clear_square(&after, move.to - 8 * forward(mover));
     if (piece == KING)
-        after.castling &= mover == WHITE ? ~RANK(1) : ~RANK(8);
-    if (piece == KING && abs(move.to - move.from) == 2) {
-        clear_square(&after, move.to > move.from ? move.from + 3 : move.from - 4);
-        position_place(&after, midway, mover, ROOK);
-    }
+        after.castling &= ~home_rank(mover);
     after.en_passant = piece == PAWN && abs(move.to - move.from) == 16 ? midway : NO_SQUARE;
     after.turn = opponent_of(mover);
     return after;
@@ -218,20 +279,35 @@ static Bitboard pawn_targets(const Position *position, Square from)
     return targets;
 }
 
-/* The square that the king lands on is tested later, as for any move. */
+/* From one square of a rank to another, both included. */
+static Bitboard stretch(Square from, Square to)
+{
+    Bitboard squares = bit(to);
+    for (; from != to; from += to > from ? 1 : -1)
+        squares |= bit(from);
+    return squares;
+}
+
+/* The king is tested again once he has landed, as after any move. */
+static bool may_castle(const Position *position, Square king, Square rook)
+{
+    Bitboard crossed = stretch(king, castled_square(king, rook, KING));
+    Bitboard ways = crossed | stretch(rook, castled_square(king, rook, ROOK));
+    if (ways & occupied(position) & ~(bit(king) | bit(rook)))
+        return false;
+    while (crossed)
+        if (attacked(position, pop_square(&crossed), opponent_of(position->turn)))
+            return false;
+    return true;
+}
+
 static Bitboard castling_targets(const Position *position, Square king)
 {
-    Colour enemy = opponent_of(position->turn);
     Bitboard targets = 0;
     for (Bitboard rooks = position->castling & position->colours[position->turn]; rooks;) {
         Square rook = pop_square(&rooks);
-        int side = rook > king ? 1 : -1;
-        Square square = king + side;
-        while (square != rook && !(occupied(position) & bit(square)))
-            square += side;
-        if (square == rook && !attacked(position, king, enemy) &&
-            !attacked(position, king + side, enemy))
-            targets |= bit(king + 2 * side);
+        if (may_castle(position, king, rook))
+            targets |= bit(position_castling(position, rook).to);
     }
     return targets;
 }
@@ -241,9 +317,10 @@ static void add_moves(const Position *position, Square from, Bitboard onto, Move
     Piece piece = position_piece_at(position, from);
     Bitboard targets = piece == PAWN ? pawn_targets(position, from)
                                      : attacks(position, from, position->turn, piece);
+    targets &= ~position->colours[position->turn];
     if (piece == KING)
         targets |= castling_targets(position, from);
-    for (targets &= onto & ~position->colours[position->turn]; targets;) {
+    for (targets &= onto; targets;) {
         Square to = pop_square(&targets);
         if (piece == PAWN && bit(to) & (RANK(1) | RANK(8))) {
             for (Piece promotion = KNIGHT; promotion <= QUEEN; promotion++)

@@ -17,7 +17,8 @@ typedef struct {
     Colour turn;
 } Position;
 
-/* Castling is the king's move of two squares. */
+/* Castling is the king's move of two squares, if he is on the e-file and the rook in its corner.
+ * Otherwise, as in Chess960, it is his move to the rook's square. */
 typedef struct {
     uint8_t from, to;
     uint8_t promotion; /* a Piece; NO_PIECE for none */
@@ -42,6 +43,18 @@ bool position_allows(const Position *position, Move move);
 /* The position after a legal move. */
 Position position_after(const Position *position, Move move);
 
+/* The king's move that castles with a rook of `castling`, legal now or not. */
+Move position_castling(const Position *position, Square rook);
+
+/* The square of the rook with which a legal move castles, or NO_SQUARE. */
+Square position_castling_rook(const Position *position, Move move);
+
+/* Whether every castling right is one that the usual game has, and not only Chess960. */
+bool position_castles_as_usual(const Position *position);
+
+/* The men that give check to the side to move. */
+Bitboard position_checkers(const Position *position);
+
 /* Whether the side to move is in check. */
 bool position_in_check(const Position *position);
 
@@ -60,6 +73,11 @@ void position_place(Position *position, Square square, Colour colour, Piece piec
 static inline Colour opponent_of(Colour colour)
 {
     return colour == WHITE ? BLACK : WHITE;
+}
+
+static inline Bitboard home_rank(Colour colour)
+{
+    return colour == WHITE ? RANK(1) : RANK(8);
 }
 
 static inline const char *colour_name(Colour colour)

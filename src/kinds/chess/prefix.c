@@ -130,26 +130,36 @@ static int compare_moves(const void *a, const void *b)
     return strcmp(((const ChessDivideRow *)a)->move, ((const ChessDivideRow *)b)->move);
 }
 
-static bool write_divide(const ChessSetup *setup, const Tally *tally, RowSink *rows, Error *error)
+bool chess_write_divide(const ChessSetup *setup, const Count plays[], const Count mates[],
+                        RowSink *rows, Error *error)
+{
+    Play first[MAX_MOVES];
+    ChessDivideRow table[MAX_MOVES];
+    size_t count = count_first_moves(setup, first);
+    for (size_t i = 0; i < count; i++) {
+        chess_move_text(setup, first[i].move, table[i].move);
+        count_format(plays[i], table[i].plays);
+        count_format(mates[i], table[i].mates);
+    }
+    qsort(table, count, sizeof *table, compare_moves);
+    for (size_t i = 0; i < count; i++)
+        if (!rows->write(rows, CHESS_DIVIDE, &table[i], 1, error))
+            return false;
+    return true;
+}
+
+static bool check_divide(const ChessSetup *setup, const Tally *tally, Error *error)
 {
     Play plays[MAX_MOVES];
-    ChessDivideRow table[MAX_MOVES];
     size_t count = count_first_moves(setup, plays);
     Count plays_sum = 0, mates_sum = 0;
     for (size_t i = 0; i < count; i++) {
-        notation_uci(plays[i].move, table[i].move);
-        count_format(tally->divide_plays[i], table[i].plays);
-        count_format(tally->divide_mates[i], table[i].mates);
         plays_sum += tally->divide_plays[i];
         mates_sum += tally->divide_mates[i];
     }
     if (count &&
         (plays_sum != tally->plays[setup->depth] || mates_sum != tally->mates[setup->depth]))
         return error_set(error, STATUS_MISMATCH, "the first moves do not add up to the total");
-    qsort(table, count, sizeof *table, compare_moves);
-    for (size_t i = 0; i < count; i++)
-        if (!rows->write(rows, CHESS_DIVIDE, &table[i], 1, error))
-            return false;
     return true;
 }
 
@@ -175,7 +185,7 @@ bool chess_prefix_gather(const Setup *setup, const Plan *plan, const Count *coun
             if (!count_add(&sums[i], counters[unit * length + i]))
                 return overflow_report(error);
     Tally tally = tally_of(chess, sums, spare);
-    return check_first_terms(chess, &tally, error) &&
+    return check_first_terms(chess, &tally, error) && check_divide(chess, &tally, error) &&
            chess_write_counts(chess->depth, tally.plays, tally.mates, rows, error) &&
-           write_divide(chess, &tally, rows, error);
+           chess_write_divide(chess, tally.divide_plays, tally.divide_mates, rows, error);
 }

@@ -25,6 +25,10 @@ typedef struct {
     double merged;
 } ChessPace;
 
+/* The units that a job of so many seconds has use for. Longer jobs are run on more cores: 15 for
+ * four seconds, 460 for an hour. */
+double chess_units_for(double seconds);
+
 /* Calls chess_default_split with a depth that gives enough units for the job's size and its `units`
  * key, and no more, since lines in different units merge less well. */
 void chess_prefix_default_split(Job *job, ChessSetup *setup, ChessPace pace);
@@ -49,5 +53,9 @@ bool chess_prefix_gather(const Setup *setup, const Plan *plan, const Count *coun
 /* Writes the table `counts`, for n = 0..depth. Any scheme's gather step may use it. */
 bool chess_write_counts(int depth, const Count plays[], const Count mates[], RowSink *rows,
                         Error *error);
+
+/* Writes the table `divide`, from the counts of each first move in the order of chess_plays. */
+bool chess_write_divide(const ChessSetup *setup, const Count plays[], const Count mates[],
+                        RowSink *rows, Error *error);
 
 #endif

@@ -83,8 +83,7 @@ static Estimate estimate_job(const ChessSetup *setup, ChessPace pace)
     return estimate;
 }
 
-/* More for longer jobs, which are run on more cores: 15 for four seconds, 460 for an hour. */
-static double units_for(double seconds)
+double chess_units_for(double seconds)
 {
     return fmin(fmax(sqrt(60 * seconds), seconds / UNIT_SECONDS), MOST_AUTO_UNITS);
 }
@@ -96,7 +95,7 @@ void chess_prefix_default_split(Job *job, ChessSetup *setup, ChessPace pace)
     Estimate estimate = estimate_job(setup, pace);
     double wanted = job_text(job, "units") ? (double)job_integer(job, "units") : 0;
     /* A quarter more than was asked for, since the number of lines is an estimate. */
-    double units = fmax(units_for(estimate.seconds), wanted > 1 ? 1.25 * wanted : 0);
+    double units = fmax(chess_units_for(estimate.seconds), wanted > 1 ? 1.25 * wanted : 0);
     int split_depth = 0;
     while (split_depth < setup->depth && estimate.lines[split_depth] < units)
         split_depth++;
@@ -111,11 +110,13 @@ static bool add_unit(Cutter *cutter, Stem first, size_t count, double seconds, E
     return stop_poll(cutter->planning->stop, error) && plan_add(cutter->plan, &unit, error);
 }
 
-/* Divides the seconds of a position among its plays, by a glance at the next two moves. */
+/* Divides the seconds of a position among its plays, by a glance at the next two moves. In a plan
+ * of very many units the last cuts go without, or the glances would take most of its time. */
 static void share_seconds(Cutter *cutter, const Play plays[], size_t count, int left,
                           double seconds, double shares[])
 {
-    int glance = left < 2 ? left : 2;
+    bool hurried = cutter->planning->wanted > MOST_AUTO_UNITS && seconds < 8 * cutter->target;
+    int glance = hurried ? 0 : left < 2 ? left : 2;
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         double lines[3] = {0};
@@ -170,7 +171,8 @@ bool chess_prefix_plan(const ChessSetup *setup, ChessPace pace, const Planning *
                        Plan *plan, Error *error)
 {
     double seconds = estimate_job(setup, pace).seconds;
-    double target = seconds / fmax(fmax(units_for(seconds), FINE_UNITS), (double)planning->wanted);
+    double target =
+        seconds / fmax(fmax(chess_units_for(seconds), FINE_UNITS), (double)planning->wanted);
     /* Prefixes that cannot be cut may leave fewer units than were wanted. Then cut the rest finer.
      */
     for (;; target /= 2) {

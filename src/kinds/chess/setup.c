@@ -5,41 +5,17 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "games/chess/fen.h"
 #include "games/chess/move_list.h"
+#include "kinds/chess/suite.h"
 
-static char *normalise_fen(const char *text, Error *error)
-{
-    Position position;
-    char fen[FEN_TEXT_SIZE];
-    if (!fen_parse(text, &position, error))
-        return NULL;
-    return alloc_printf("%s", fen_format(&position, fen));
-}
-
-/* Moves mean nothing without their position, so chess_setup_read checks and respells them. */
-static char *keep_moves(const char *text, Error *error)
-{
-    (void)error;
-    return alloc_printf("%s", text);
-}
-
-const Key chess_keys[CHESS_KEY_COUNT] = {
+/* A FEN, moves and a suite depend on other keys, so chess_setup_read checks and respells them. */
+const Key chess_keys[PERFT_KEY_COUNT] = {
     {.name = "depth",
      .type = KEY_INTEGER,
-     .help = "how far to count: moves for mirror, half-moves for perft",
-     .required = true,
+     .help = "how far to count: moves for mirror, half-moves for perft (required, but for a suite)",
      .max = CHESS_MAX_DEPTH},
-    {.name = "fen",
-     .type = KEY_TEXT,
-     .fallback = FEN_START,
-     .help = "the position to start from",
-     .normalise = normalise_fen},
-    {.name = "moves",
-     .type = KEY_TEXT,
-     .fallback = "",
-     .help = "moves to play before counting, in SAN or UCI",
-     .normalise = keep_moves},
+    CHESS_FEN_KEY,
+    CHESS_MOVES_KEY,
     {.name = "split-depth",
      .type = KEY_INTEGER,
      .help = "where to cut the tree into units, from 0 to depth; chosen for you",
@@ -53,38 +29,92 @@ const Key chess_keys[CHESS_KEY_COUNT] = {
      .type = KEY_BOOLEAN,
      .fallback = "true",
      .help = "search a position once, however many lines reach it"},
+    {.name = "suite",
+     .type = KEY_TEXT,
+     .help = "an EPD file: count each of its positions, and compare with its ;Dn operations",
+     .names_file = true},
+    {.name = "stats",
+     .type = KEY_BOOLEAN,
+     .fallback = "false",
+     .help = "also count the captures, castlings, promotions, checks and mates"},
+    CHESS_960_KEY,
 };
 
-static bool read_start(Job *job, ChessGame game, Position *start, Error *error)
+bool chess_read_start(Job *job, ChessSetup *setup, Error *error)
 {
-    if (!fen_parse(job_text(job, "fen"), start, error) ||
-        (game == GAME_MIRROR && !mirror_check_start(start, error)))
+    Position *start = &setup->start;
+    char fen[FEN_TEXT_SIZE];
+    setup->chess960 = setup->game == GAME_PERFT && job_boolean(job, "chess960");
+    if (!fen_parse_as(job_text(job, "fen"), setup->chess960, start, error) ||
+        (setup->game == GAME_MIRROR && !mirror_check_start(start, error)))
         return job_blame(job, "fen", error);
+    job_respell(job, "fen", fen_format(start, fen));
+    setup->chess960 |= !position_castles_as_usual(start);
+
     const char *typed = job_text(job, "moves");
-    char *moves = game == GAME_MIRROR ? move_list_play_mirror(typed, start, error)
-                                      : move_list_play(typed, start, error);
+    char *moves = setup->game == GAME_MIRROR ? move_list_play_mirror(typed, start, error)
+                                             : move_list_play(typed, start, error);
     if (!moves)
         return job_blame(job, "moves", error);
-    bool spelled = strcmp(moves, typed) == 0 || job_set(job, "moves", moves, NULL, error);
+    job_respell(job, "moves", moves);
     free(moves);
-    return spelled;
+    return true;
+}
+
+static bool read_suite(Job *job, ChessSetup *setup, Error *error)
+{
+    const char *clash = strcmp(job_text(job, "fen"), FEN_START) != 0 ? "fen"
+                        : *job_text(job, "moves")                    ? "moves"
+                        : setup->divide                              ? "divide"
+                        : setup->stats                               ? "stats"
+                        : setup->split_depth >= 0                    ? "split-depth"
+                                                                     : NULL;
+    if (clash) {
+        error_format(error, STATUS_USAGE, "it is for one position, and cannot go with 'suite'");
+        return job_blame(job, clash, error);
+    }
+    SuiteReading reading = {setup->game == GAME_MIRROR, setup->chess960, setup->depth};
+    setup->suite = suite_read(job_text(job, "suite"), reading, error);
+    if (!setup->suite)
+        return job_blame(job, "suite", error);
+    char *text = suite_spell(setup->suite);
+    job_respell(job, "suite", text);
+    free(text);
+    setup->depth = setup->suite->deepest;
+    return true;
 }
 
 bool chess_setup_read(Job *job, ChessGame game, ChessSetup *setup, Error *error)
 {
     *setup = (ChessSetup){
         .game = game,
-        .depth = (int)job_integer(job, "depth"),
+        .depth = job_text(job, "depth") ? (int)job_integer(job, "depth") : -1,
         .split_depth = job_text(job, "split-depth") ? (int)job_integer(job, "split-depth") : -1,
         .divide = job_boolean(job, "divide"),
         .transpositions = job_boolean(job, "transpositions"),
+        .stats = game == GAME_PERFT && job_boolean(job, "stats"),
     };
+    if (!chess_read_start(job, setup, error))
+        return false;
+    if (job_text(job, "suite"))
+        return read_suite(job, setup, error);
+    if (setup->depth < 0)
+        return error_set(error, STATUS_USAGE,
+                         "%s needs the key 'depth' (--depth): how far to count",
+                         job_kind(job)->name);
     if (setup->split_depth > setup->depth) {
         error_format(error, STATUS_USAGE, "%d is beyond the depth; use 0 to %d", setup->split_depth,
                      setup->depth);
         return job_blame(job, "split-depth", error);
     }
-    return read_start(job, game, &setup->start, error);
+    return true;
+}
+
+void chess_free_setup(Setup *setup)
+{
+    if (setup)
+        suite_free(((ChessSetup *)setup)->suite);
+    free(setup);
 }
 
 void chess_default_split(Job *job, ChessSetup *setup, int split_depth)
@@ -108,25 +138,40 @@ size_t chess_plays(ChessGame game, const Position *position, Play plays[MAX_MOVE
     return count;
 }
 
+char *chess_move_text(const ChessSetup *setup, Move move, char text[MOVE_TEXT_SIZE])
+{
+    return setup->chess960 ? notation_uci_chess960(&setup->start, move, text)
+                           : notation_uci(move, text);
+}
+
 const char *chess_default_table(const Setup *setup)
 {
-    return ((const ChessSetup *)setup)->divide ? "divide" : "counts";
+    const ChessSetup *chess = setup;
+    return chess->suite ? "suite" : chess->divide ? "divide" : chess->stats ? "stats" : "counts";
 }
 
 bool chess_keeps_table(const Setup *setup, const char *table, Error *error)
 {
-    if (!strcmp(table, "divide") && !((const ChessSetup *)setup)->divide)
-        return error_set(error, STATUS_USAGE, "only a job with 'divide' fills the table 'divide'");
+    const ChessSetup *chess = setup;
+    if ((!strcmp(table, "divide") && !chess->divide) ||
+        (!strcmp(table, "stats") && !chess->stats) || (!strcmp(table, "suite") && !chess->suite))
+        return error_set(error, STATUS_USAGE, "only a job with '%s' fills the table '%s'", table,
+                         table);
     return true;
 }
 
 bool chess_reach(const Job *job, const char *table, const char *index, int64_t last,
                  const char **key, char **value, Error *error)
 {
-    bool counts = table ? strcmp(table, "counts") == 0 : !job_boolean(job, "divide");
-    if (!counts || (index && strcmp(index, "n") != 0))
+    bool by_depth = table ? strcmp(table, "divide") != 0 : !job_boolean(job, "divide");
+    if (!by_depth || job_text(job, "suite") || (index && strcmp(index, "n") != 0))
         return error_set(error, STATUS_USAGE,
                          "only the index 'n' of the table 'counts' can be reached; set 'depth'");
+    return chess_reach_depth(last, key, value, error);
+}
+
+bool chess_reach_depth(int64_t last, const char **key, char **value, Error *error)
+{
     if (last < 0 || last > CHESS_MAX_DEPTH)
         return error_set(error, STATUS_USAGE, "n = %" PRId64 " is outside the depths 0 to %d", last,
                          CHESS_MAX_DEPTH);

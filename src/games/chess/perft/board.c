@@ -6,9 +6,9 @@
 static bool side_is_valid(const PerftBoard *board)
 {
     Bitboard men = board->own & board_occupied(board), king = men & board_kings(board);
-    Bitboard corners = king == bit(4) ? RANK(1) & (FILE_A | FILE_H) : 0;
-    return popcount(king) == 1 && popcount(men) <= 16 &&
-           !(men & board_castling_rooks(board) & ~corners);
+    Bitboard rooks = men & board_castling_rooks(board);
+    return popcount(king) == 1 && popcount(men) <= 16 && (!rooks || !((rooks | king) & ~RANK(1))) &&
+           !several(rooks & (king - 1)) && !several(rooks & ~(king - 1));
 }
 
 bool board_is_valid(const PerftBoard *board)

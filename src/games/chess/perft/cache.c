@@ -1,5 +1,7 @@
 #include "games/chess/perft/cache.h"
 
+#include <sys/mman.h>
+
 #include "base/alloc.h"
 
 enum { FIRST_SIZE = 1 << 12 };
@@ -7,14 +9,14 @@ enum { FIRST_SIZE = 1 << 12 };
 bool cache_open(Cache *cache, uint64_t bytes)
 {
     size_t limit = bytes < sizeof(CacheBucket) ? 1 : bytes / sizeof(CacheBucket);
-    *cache = (Cache){alloc_pages(limit * sizeof(CacheBucket)),
-                     limit < FIRST_SIZE ? limit : FIRST_SIZE, limit, 0};
+    size_t size = limit < FIRST_SIZE ? limit : FIRST_SIZE;
+    *cache = (Cache){alloc_pages(size * sizeof(CacheBucket)), size, limit, 0};
     return cache->buckets;
 }
 
 void cache_close(Cache *cache)
 {
-    alloc_free_pages(cache->buckets, cache->limit * sizeof(CacheBucket));
+    alloc_free_pages(cache->buckets, cache->size * sizeof(CacheBucket));
     *cache = (Cache){0};
 }
 
@@ -31,8 +33,15 @@ static void place(Cache *cache, CacheEntry entry)
 /* An entry's bucket can only move up, so working down from the top moves each just once. */
 static void grow(Cache *cache)
 {
-    size_t old_size = cache->size;
-    cache->size = old_size < cache->limit / 2 ? 2 * old_size : cache->limit;
+    size_t old_size = cache->size, size = old_size < cache->limit / 2 ? 2 * old_size : cache->limit;
+    void *buckets = mremap(cache->buckets, old_size * sizeof(CacheBucket),
+                           size * sizeof(CacheBucket), MREMAP_MAYMOVE);
+    if (buckets == MAP_FAILED) {
+        cache->limit = old_size;
+        return;
+    }
+    cache->buckets = buckets;
+    cache->size = size;
     for (size_t i = old_size; i--;) {
         CacheBucket old = cache->buckets[i];
         cache->buckets[i] = (CacheBucket){0};

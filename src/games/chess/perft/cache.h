@@ -1,7 +1,7 @@
 /* Counts already found, by board and depth. A hash only chooses the place: whole boards are
  * compared, so a hit is always right. A full cache forgets its smaller counts.
  *
- * It starts small and doubles in place, so a small job touches little memory however much it is
+ * It starts small and doubles, so a small job takes little memory however much it is
  * allowed. */
 #ifndef GAMECENSUS_GAMES_CHESS_PERFT_CACHE_H
 #define GAMECENSUS_GAMES_CHESS_PERFT_CACHE_H
@@ -20,11 +20,12 @@ typedef struct {
 
 typedef struct {
     CacheBucket *buckets; /* owned; NULL for no cache */
-    size_t size, limit;   /* buckets in use, and reserved */
+    size_t size, limit;   /* buckets in use, and allowed */
     size_t stores;
 } Cache;
 
-/* Reserves up to `bytes`, and one bucket at least. False if the system refuses. */
+/* It has one bucket at least, and grows to `bytes` unless the system refuses. False if it refuses
+ * even the first few. */
 bool cache_open(Cache *cache, uint64_t bytes);
 void cache_close(Cache *cache);
 
@@ -34,12 +35,15 @@ static inline uint64_t cache_fold(uint64_t a, uint64_t b)
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
+static inline uint64_t board_hash(const PerftBoard *board)
+{
+    return cache_fold(board->own ^ 0x9e3779b97f4a7c15, board->marked ^ 0xbf58476d1ce4e5b9) +
+           cache_fold(board->straight ^ 0x94d049bb133111eb, board->diagonal ^ 0xd6e8feb86659fd93);
+}
+
 static inline CacheBucket *cache_bucket(const Cache *cache, const PerftBoard *board, int depth)
 {
-    uint64_t hash =
-        cache_fold(board->own ^ 0x9e3779b97f4a7c15, board->marked ^ 0xbf58476d1ce4e5b9) +
-        cache_fold(board->straight ^ 0x94d049bb133111eb, board->diagonal ^ 0xd6e8feb86659fd93);
-    hash = (hash + depth) * 0x9e3779b97f4a7c15;
+    uint64_t hash = (board_hash(board) + depth) * 0x9e3779b97f4a7c15;
     return &cache->buckets[(unsigned __int128)hash * cache->size >> 64];
 }
 

@@ -25,7 +25,7 @@ static void survey_boards(const PerftBoard boards[], bool skip_quiet, Survey *su
     Men men = men_of(boards);
     survey->limits = limits_of(&men);
     survey->pawns = pawn_targets_of(&men, &survey->limits);
-    survey->loud = skip_quiet ? loud_of(&men) : loud_everywhere();
+    survey->loud = skip_quiet ? loud_of(&men) : loud_on(~(Lanes){0});
 }
 
 INLINE Bitboard pop_bit(Bitboard *set)
@@ -77,16 +77,17 @@ INLINE void add_en_passant(ChildWriter *writer, const PerftBoard *board)
 }
 
 /* Comes last, because it takes the castling rights out of `turned`. */
-INLINE void add_king_moves(ChildWriter *writer, const PerftBoard *board, Square king,
-                           Bitboard targets, Bitboard loud)
+INLINE void add_king_moves(ChildWriter *writer, const PerftBoard *board, const Survey *survey,
+                           int lane)
 {
+    Square king = first_square(board->own & board_kings(board));
     writer->turned.marked &= ~mirror_set(board->own & board_castling_rooks(board));
-    add_moves(writer, KING, king, targets & king_attacks(king), loud);
-    for (Bitboard castlings = mirror_set(targets & ~king_attacks(king)); castlings;) {
-        Bitboard to = pop_bit(&castlings), home = bit(mirror_square(king));
-        PerftBoard lifted = board_without(writer->turned, home | (to > home ? to << 1 : to >> 2));
-        *writer->next++ =
-            board_with(board_with(lifted, KING, to), ROOK, to > home ? to >> 1 : to << 1);
+    add_moves(writer, KING, king, survey->limits.king_targets[lane], survey->loud.king[lane]);
+    for (Bitboard rooks = mirror_set(survey->limits.castlings[lane]); rooks;) {
+        Bitboard rook = pop_bit(&rooks), home = bit(mirror_square(king));
+        PerftBoard lifted = board_without(writer->turned, home | rook);
+        *writer->next++ = board_with(board_with(lifted, KING, bit(rook > home ? 62 : 58)), ROOK,
+                                     bit(rook > home ? 61 : 59));
     }
 }
 
@@ -107,7 +108,7 @@ INLINE void add_slider_moves(ChildWriter *writer, Piece piece, Bitboard sliders,
 }
 
 /* Writes the children of the board in a lane of the survey, from `children` on, and returns where
- * they end. Quiet moves are left out, and *quiet is their number. */
+ * they end. Quiet moves are left out, and *quiet is their number. Castling comes last. */
 static PerftBoard *write_children(const PerftBoard *parent, const Survey *survey, int lane,
                                   PerftBoard *restrict children, int *quiet)
 {
@@ -129,8 +130,7 @@ static PerftBoard *write_children(const PerftBoard *parent, const Survey *survey
     add_slider_moves(&writer, BISHOP, diagonal & ~straight, &board, survey, lane);
     add_slider_moves(&writer, ROOK, straight & ~diagonal, &board, survey, lane);
     add_slider_moves(&writer, QUEEN, straight & diagonal, &board, survey, lane);
-    add_king_moves(&writer, &board, first_square(board.own & board_kings(&board)),
-                   survey->limits.king_targets[lane], survey->loud.king[lane]);
+    add_king_moves(&writer, &board, survey, lane);
     *quiet = writer.quiet;
     return writer.next;
 }

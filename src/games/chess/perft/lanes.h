@@ -89,8 +89,25 @@ INLINE Lanes if_none(Lanes set)
     return (Lanes)(set == 0);
 }
 
+INLINE bool any_lane(Lanes sets)
+{
+#if defined(__AVX512BW__)
+    return _mm512_test_epi64_mask((__m512i)sets, (__m512i)sets);
+#elif defined(__AVX2__)
+    return !_mm256_testz_si256((__m256i)sets, (__m256i)sets);
+#else
+    return sets[0] | sets[1];
+#endif
+}
+
+/* From one square of a rank to another, both included. */
+INLINE Lanes stretch(Lanes from, Bitboard to)
+{
+    return ((from - 1) ^ (to - 1)) | from | to;
+}
+
 /* byte_counts puts each byte's number of squares in that byte. Such vectors are added up, and
- * sum_bytes then gives each lane's total. any_lane tells whether some set is not empty. */
+ * sum_bytes then gives each lane's total. */
 #ifdef __AVX2__
 INLINE Lanes nibble_counts(Lanes nibbles)
 {
@@ -127,6 +144,7 @@ typedef struct {
     Lanes own, enemy, empty;
     Lanes pawns, knights, kings, castling_rooks;
     Lanes straight_sliders, diagonal_sliders;
+    Lanes en_passant;
 } Men;
 
 /* Reads LANE_COUNT boards. */
@@ -150,7 +168,25 @@ INLINE Men men_of(const PerftBoard boards[])
         .castling_rooks = marked & straight & ~diagonal,
         .straight_sliders = straight & ~kings,
         .diagonal_sliders = diagonal & ~marked,
+        .en_passant = own & ~occupied,
     };
+}
+
+/* One way of castling, in Chess960 as in the usual game. */
+typedef struct {
+    Lanes rook;    /* none where the right is gone; the other members then mean nothing */
+    Lanes crossed; /* by the king, from his own square to the last */
+    Lanes needed;  /* the squares that must be empty */
+} Castling;
+
+/* `side` is men->own or men->enemy, and `corner` the square on the a-file of its home rank. */
+INLINE Castling castling_of(const Men *men, Lanes side, Square corner, bool kingside)
+{
+    Lanes king = side & men->kings;
+    Lanes rook = side & men->castling_rooks & (kingside ? ~(king - 1) : king - 1);
+    Lanes crossed = stretch(king, bit(corner + (kingside ? 6 : 2)));
+    Lanes ways = crossed | stretch(rook, bit(corner + (kingside ? 5 : 3)));
+    return (Castling){rook, crossed, ways & ~(king | rook)};
 }
 
 /* The men of both sides that slide in a direction. */

@@ -2,9 +2,10 @@
  * made: the replies to a pass are counted once, for all of them.
  *
  * Take a move that only empties one square and fills an empty one: no capture, promotion or
- * castling, and no pawn offered en passant. Call the enemy king's square, and the squares free of
- * its own men that it could step to or castle through, its zone. The number of replies depends on
- * nothing but these, each of which stays as it was if neither square is in the set named:
+ * castling, and no pawn offered en passant. Call the enemy king's square, the squares free of its
+ * own men that it could step to, and those that castling needs empty or safe, its zone. The number
+ * of replies depends on nothing but these, each of which stays as it was if neither square is in
+ * the set named:
  *
  *   - the targets of the enemy's sliders:  the squares that they attack;
  *   - the targets of its pawns:  the squares that they attack or could advance to;
@@ -48,11 +49,19 @@ INLINE Lanes zone_lines(const Men *men, Lanes zone, int by, Lanes *any)
     return rays | zone_rays(men, zone, -by, any);
 }
 
+/* Nothing if the enemy's own men are in the way, since a quiet move leaves them there. */
+INLINE Lanes castling_zone(const Men *men, bool kingside)
+{
+    Castling castling = castling_of(men, men->enemy, 56, kingside);
+    return (castling.crossed | castling.needed) & ~if_none(castling.rook) &
+           if_none(castling.needed & men->enemy);
+}
+
 INLINE Loud loud_of(const Men *men)
 {
-    Lanes king = men->enemy & men->kings, rooks = men->enemy & men->castling_rooks;
-    Lanes castling_path = step(rooks, -EAST) | step(rooks, EAST) | step(rooks, 2 * EAST);
-    Lanes zone = ((king_spread(king) | castling_path) & ~men->enemy) | king;
+    Lanes king = men->enemy & men->kings;
+    Lanes zone = (king_spread(king) & ~men->enemy) | king | castling_zone(men, true) |
+                 castling_zone(men, false);
     Lanes pawns = men->enemy & men->pawns, beside_pawns = sideways(pawns);
     Lanes pawn_reach = (pawns | beside_pawns | (pawns >> 8 & men->empty & RANK(6))) >> 8;
     Lanes any = men->enemy | pawn_reach | zone;
@@ -69,11 +78,10 @@ INLINE Loud loud_of(const Men *men)
     };
 }
 
-/* Treats no move as quiet. */
-INLINE Loud loud_everywhere(void)
+/* The same squares for every man. */
+INLINE Loud loud_on(Lanes squares)
 {
-    Lanes all = ~(Lanes){0};
-    return (Loud){all, all, all, all, all};
+    return (Loud){squares, squares, squares, squares, squares};
 }
 
 #endif

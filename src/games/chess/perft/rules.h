@@ -6,7 +6,9 @@
 #include "games/chess/perft/lanes.h"
 
 typedef struct {
-    Lanes king_targets; /* its legal moves, castling included */
+    Lanes checkers;
+    Lanes king_targets; /* its legal steps */
+    Lanes castlings;    /* the rooks with which it may castle now */
     Lanes allowed; /* where another man may land: not on its own side's, and ending any check */
     /* By the line along which they are pinned, and may still move. */
     Lanes pinned_on_file, pinned_on_rank, pinned_on_diagonal, pinned_on_antidiagonal;
@@ -36,13 +38,12 @@ INLINE Lanes face_line(const Men *men, int by, Threats *threats)
     return between | face_sliders(men, -by, threats);
 }
 
-/* A castling rook implies its king on e1. */
-INLINE Lanes castling_targets(const Men *men, Lanes attacked)
+/* In Chess960 the rook may be pinned on the rank. The king would then land in check. */
+INLINE Lanes legal_castling(const Men *men, bool kingside, Lanes attacked, Lanes pinned_on_rank)
 {
-    Lanes rooks = men->own & men->castling_rooks, safe = ~attacked, clear = men->empty & safe;
-    Lanes g1 = rooks >> 1 & clear & clear << 1 & safe << 2 & bit(6);
-    Lanes c1 = rooks << 2 & men->empty << 1 & clear & clear >> 1 & safe >> 2 & bit(2);
-    return g1 | c1;
+    Castling castling = castling_of(men, men->own, 0, kingside);
+    return castling.rook & ~pinned_on_rank &
+           if_none((castling.needed & ~men->empty) | (castling.crossed & attacked));
 }
 
 INLINE Limits limits_of(const Men *men)
@@ -61,8 +62,10 @@ INLINE Limits limits_of(const Men *men)
     /* One check is taken or blocked. Against more, only the king can move. */
     Lanes remedies = (checkers | (between & men->empty)) & if_none(checkers & (checkers - 1));
     return (Limits){
-        .king_targets = (king_spread(king) & ~men->own & ~threats.attacked) |
-                        castling_targets(men, threats.attacked),
+        .checkers = checkers,
+        .king_targets = king_spread(king) & ~men->own & ~threats.attacked,
+        .castlings = legal_castling(men, true, threats.attacked, rank) |
+                     legal_castling(men, false, threats.attacked, rank),
         .allowed = (if_none(checkers) | remedies) & ~men->own,
         .pinned_on_file = file & men->own,
         .pinned_on_rank = rank & men->own,
@@ -127,7 +130,7 @@ INLINE Lanes count_moves(const Men *men)
     Lanes promotions = byte_counts(pawns.pushes >> 56 | (pawns.east_captures >> 56) << 8 |
                                    (pawns.west_captures >> 56) << 16);
     Lanes bytes = promotions + promotions + promotions; /* the other three pieces */
-    bytes += byte_counts(limits.king_targets) + count_knight_moves(men, &limits);
+    bytes += byte_counts(limits.king_targets | limits.castlings) + count_knight_moves(men, &limits);
     bytes +=
         count_line(men, &limits, NORTH, limits.pinned_on_file, pawns.pushes | pawns.double_pushes);
     bytes += count_line(men, &limits, EAST, limits.pinned_on_rank, (Lanes){0});

@@ -1,0 +1,3 @@
+#include "games/chess/merged/chess/onward.h"
+
+const ClassKernel chess_class_kernel_avx512 = {take_census, count_class};
