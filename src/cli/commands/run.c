@@ -27,7 +27,7 @@ static bool print_reads(const Job *job, const char *table)
     View view;
     Error unused;
     bool reads = !view_make(job, scheme->tables, scheme->table_count, &view, &unused) ||
-                 kind_derived_table(job_kind(job), view.table->name) ||
+                 job_kind(job)->remark || kind_derived_table(job_kind(job), view.table->name) ||
                  !strcmp(table, view.table->name) ||
                  (view.summary && !strcmp(table, view.summary->name));
     view_free(&view);

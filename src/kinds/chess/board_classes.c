@@ -53,7 +53,7 @@ bool board_classes_plan(const ClassWork *work, double wanted, const Planning *pl
     size_t size = classes > 1 ? (size_t)fmin(LEAST_SAMPLE + 64 * classes, MOST_SAMPLE) : 0;
     ClassCutter cutter = {work,
                           planning,
-                          home_sample_new(&work->root, work->split, size, error),
+                          home_sample_new(&work->root, work->mirror, work->split, size, error),
                           1 / classes,
                           1 / fmax(needed, (double)planning->wanted),
                           plan,
@@ -63,11 +63,33 @@ bool board_classes_plan(const ClassWork *work, double wanted, const Planning *pl
     return done;
 }
 
+BoardClass board_class_of(const Unit *unit)
+{
+    const int64_t *words = unit->words;
+    return (BoardClass){words[CLASS_WATCHED], words[CLASS_HOME], words[CLASS_BUCKET],
+                        words[CLASS_BUCKETS]};
+}
+
+/* What a census holds is the parents, with those from which the class can only be entered, and the
+ * children that leave their groups. */
+ClassWork board_classes_census(const Position *root, bool mirror, int depth)
+{
+    const double seconds_a_parent = mirror ? 1.2e-6 : 4e-7;
+    const double bytes_a_parent = mirror ? 16 * MIRROR_POSITION_BYTES : 3 * CHESS_POSITION_BYTES;
+    double sizes[CHESS_MAX_DEPTH + 1];
+    estimate_level_sizes(root, mirror, depth, true, sizes);
+    ClassWork work = {*root, mirror, depth, .bytes = bytes_a_parent * sizes[depth ? depth - 1 : 0]};
+    for (int n = 0; n < depth; n++)
+        work.seconds += seconds_a_parent * sizes[n];
+    return work;
+}
+
 bool board_classes_prune(const ClassWork *work)
 {
     const double enough = 1.0 / 32; /* buckets may do the rest, and share few ancestors by then */
     Error unused;
-    HomeSample *sample = home_sample_new(&work->root, work->split, LEAST_SAMPLE, &unused);
+    HomeSample *sample =
+        home_sample_new(&work->root, work->mirror, work->split, LEAST_SAMPLE, &unused);
     double finest = sample ? home_sample_finest(sample) : 1;
     home_sample_free(sample);
     return finest <= enough;
@@ -102,10 +124,8 @@ static bool reserve(const Task *task, size_t least, ClassMemory *memory, Error *
 
 bool board_classes_search(const Task *task, ClassSearch *search, Error *error)
 {
-    const int64_t *words = task->unit->words;
-    search->class = (BoardClass){words[CLASS_WATCHED], words[CLASS_HOME], words[CLASS_BUCKET],
-                                 words[CLASS_BUCKETS]};
-    if (!board_class_is_valid(&search->class, &search->root))
+    search->class = board_class_of(task->unit);
+    if (!board_class_is_valid(&search->class, &search->root, search->mirror))
         return error_set(error, STATUS_FAILED, "the plan has a unit that is no part of this job");
     if (!*task->scratch)
         *task->scratch = alloc_zeroed(1, sizeof(ClassMemory));

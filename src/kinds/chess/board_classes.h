@@ -1,4 +1,4 @@
-/* Units that own classes of the positions of ordinary chess (games/chess/merged/ownership.h),
+/* Units that own classes of positions (games/chess/merged/ownership.h),
  * for perft and for positions. */
 #ifndef GAMECENSUS_KINDS_CHESS_BOARD_CLASSES_H
 #define GAMECENSUS_KINDS_CHESS_BOARD_CLASSES_H
@@ -13,6 +13,7 @@ enum { CLASS_WATCHED, CLASS_HOME, CLASS_BUCKET, CLASS_BUCKETS, BOARD_CLASS_WORD_
 /* What is to be cut into classes. */
 typedef struct {
     Position root;
+    bool mirror;
     int split;
     double seconds;
     double bytes; /* that one search of all of it would need */
@@ -22,11 +23,17 @@ typedef struct {
 bool board_classes_plan(const ClassWork *work, double wanted, const Planning *planning, Plan *plan,
                         Error *error);
 
+/* The class that a unit's words name. */
+BoardClass board_class_of(const Unit *unit);
+
+/* The work of a census of one level. */
+ClassWork board_classes_census(const Position *root, bool mirror, int depth);
+
 /* Whether the classes that a plan needs can be told by the home set, and so are pruned well. */
 bool board_classes_prune(const ClassWork *work);
 
-/* Sets the search's class, memory and stop flag for a task, given its root and depth. The memory is
- * kept in the task's scratch. */
+/* Sets the search's class, memory and stop flag for a task, given its game, root and depth. The
+ * memory is kept in the task's scratch. */
 bool board_classes_search(const Task *task, ClassSearch *search, Error *error);
 
 /* These serve as the members of Scheme, for a Setup that is a ChessSetup. */

@@ -6,7 +6,7 @@
 #include "base/cpu.h"
 #include "games/chess/reference.h"
 #include "kinds/chess/mirror_classes.h"
-#include "kinds/chess/prefix.h"
+#include "kinds/chess/suite_scheme.h"
 
 _Static_assert((int)CHESS_MAX_DEPTH <= (int)MIRROR_MAX_DEPTH, "the kernels take any job's depth");
 
@@ -61,6 +61,8 @@ static Setup *prepare(Job *job, Error *error)
         free(setup);
         return NULL;
     }
+    if (setup->suite)
+        return setup;
     if (is_by_prefix(setup))
         chess_prefix_default_split(job, setup, pace);
     else
@@ -111,6 +113,16 @@ static bool count_lines(const Task *task, const Position *position, int depth, C
 static bool compute_prefixes(const Task *task, Error *error)
 {
     return have_searcher(task, error) && chess_prefix_compute(task, count_lines, error);
+}
+
+static bool plan_suite(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
+{
+    return suite_plan(setup, pace, planning, plan, error);
+}
+
+static bool compute_suite(const Task *task, Error *error)
+{
+    return have_searcher(task, error) && suite_compute(task, count_lines, error);
 }
 
 static bool compute_class_1(const Task *task, Error *error)
@@ -166,8 +178,15 @@ static const Scheme by_prefix = {
     .gather = chess_prefix_gather,
 };
 
+static const Scheme of_suite = {
+    SUITE_SCHEME_MEMBERS,     .plan = plan_suite,           .fits = fits,
+    .compute = compute_suite, .free_scratch = free_scratch,
+};
+
 static const Scheme *choose_scheme(const Setup *setup)
 {
+    if (((const ChessSetup *)setup)->suite)
+        return &of_suite;
     return is_by_prefix(setup) ? &by_prefix : &by_class;
 }
 
@@ -178,11 +197,12 @@ const Kind mirror_kind = {
     .key_count = CHESS_KEY_COUNT,
     .kernels = kernels,
     .kernel_count = LENGTH_OF(kernels),
-    .schemes = (const Scheme *const[]){&by_class, &by_class_1, &by_prefix, NULL},
+    .schemes = (const Scheme *const[]){&by_class, &of_suite, &by_class_1, &by_prefix, NULL},
     .prepare = prepare,
-    .free_setup = free,
+    .free_setup = chess_free_setup,
     .choose_scheme = choose_scheme,
     .default_table = chess_default_table,
     .keeps_table = chess_keeps_table,
     .reach = chess_reach,
+    .remark = chess_remark,
 };

@@ -42,13 +42,13 @@ static ClassWork work_from(const ChessSetup *setup, const Position *root, int pl
     const double seconds_to_merge = 5e-8, seconds_to_count = setup->stats ? 1e-7 : 2.5e-7;
     int deepest = (int)fmax(0, fmax(split, perft_classes_split(setup)) - played);
     double sizes[CHESS_MAX_DEPTH + 1];
-    estimate_level_sizes(root, deepest, setup->transpositions, sizes);
-    ClassWork work = {*root, split > played ? split - played : 0,
+    estimate_level_sizes(root, false, deepest, setup->transpositions, sizes);
+    ClassWork work = {*root, false, split > played ? split - played : 0,
                       .seconds = sizes[deepest] * seconds_to_count};
     for (int n = 0; n <= deepest; n++)
         work.seconds += sizes[n] * seconds_to_merge;
     if (setup->transpositions)
-        work.bytes = 1.25 * sizes[deepest] * CLASS_SEARCH_POSITION_BYTES;
+        work.bytes = 1.25 * sizes[deepest] * CHESS_POSITION_BYTES;
     return work;
 }
 

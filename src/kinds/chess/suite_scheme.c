@@ -21,7 +21,7 @@ typedef struct {
 
 static const Column columns[] = {
     COLUMN_OF(SuiteRow, line, COLUMN_INTEGER, .role = IS_COORDINATE),
-    COLUMN_OF(SuiteRow, fen, COLUMN_TEXT),
+    COLUMN_OF(SuiteRow, fen, COLUMN_TEXT, .role = IS_COORDINATE),
     COLUMN_OF(SuiteRow, depth, COLUMN_INTEGER, .role = IS_COORDINATE),
     COLUMN_OF(SuiteRow, count, COLUMN_TEXT, .role = IS_COORDINATE),
     COLUMN_OF(SuiteRow, expected, COLUMN_COUNT),

@@ -13,5 +13,7 @@ typedef struct {
 
 extern const ClassKernel chess_class_kernel_avx512, chess_class_kernel_avx2,
     chess_class_kernel_portable;
+extern const ClassKernel mirror_class_kernel_avx512, mirror_class_kernel_avx2,
+    mirror_class_kernel_portable;
 
 #endif

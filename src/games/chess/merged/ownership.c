@@ -14,11 +14,17 @@ bool board_class_holds(const BoardClass *class, const Position *root, const Posi
            board_bucket_holds(class, position->colours[WHITE] | position->colours[BLACK]);
 }
 
-bool board_class_is_valid(const BoardClass *class, const Position *root)
+Bitboard watchable_squares(const Position *root, bool mirror)
 {
-    return !(class->watched & ~board_home_set(root, root)) && !(class->home & ~class->watched) &&
-           class->bucket < class->buckets && class->buckets <= MOST_BOARD_BUCKETS &&
-           !several(class->buckets);
+    return mirror ? root->colours[WHITE] & ~root->pieces[QUEEN]
+                  : root->colours[WHITE] | root->colours[BLACK];
+}
+
+bool board_class_is_valid(const BoardClass *class, const Position *root, bool mirror)
+{
+    return !(class->watched & ~watchable_squares(root, mirror)) &&
+           !(class->home & ~class->watched) && class->bucket < class->buckets &&
+           class->buckets <= MOST_BOARD_BUCKETS && !several(class->buckets);
 }
 
 /* The squares one rank ahead of some pawns, on their own files or the next. */
@@ -52,15 +58,18 @@ static Bitboard tied_squares(const Position *root, Square square)
            (piece == KING ? own & root->pieces[ROOK] : 0);
 }
 
-/* Pawns come first, since their squares prune best. */
-Bitboard independent_squares(const Position *root)
+/* Pawns come first, since their squares prune best. In mirror chess, to take a man is to lose his
+ * reflection. */
+Bitboard independent_squares(const Position *root, bool mirror)
 {
     static const Piece order[] = {PAWN, KNIGHT, BISHOP, KING, ROOK, QUEEN};
     Bitboard chosen = 0, tied = 0;
     for (int i = PAWN; i <= KING; i++)
-        for (Bitboard men = root->pieces[order[i]]; men;) {
+        for (Bitboard men = root->pieces[order[i]] & watchable_squares(root, mirror); men;) {
             Square square = pop_square(&men);
             Bitboard ties = tied_squares(root, square);
+            if (mirror)
+                ties |= mirror_set(ties & root->colours[BLACK]);
             if (!(tied & bit(square)) && !(ties & chosen)) {
                 chosen |= bit(square);
                 tied |= ties;

@@ -15,6 +15,7 @@
 #include "games/chess/perft/perft.h"
 
 typedef struct {
+    bool mirror; /* only a census can be of mirror chess, whose moves are whole ones */
     Position root;
     int depth, split; /* split <= depth <= PERFT_MAX_DEPTH */
     BoardClass class;
@@ -31,9 +32,11 @@ typedef struct {
     MoveStats *stats; /* or NULL */
 
     bool onward; /* a census also counts the nodes and mates of the next move */
+    /* Optional, for that of mirror chess: it is shown those moves. See mirror/observer.h. */
+    struct MirrorObserver *observer;
 } ClassSearch;
 
-enum { CLASS_SEARCH_BASE_MEMORY = 1 << 20, CLASS_SEARCH_LEVEL_MEMORY = 192 << 10 };
+enum { CLASS_SEARCH_BASE_MEMORY = 1 << 20, CLASS_SEARCH_LEVEL_MEMORY = 160 << 10 };
 
 /* The least memory_size for a search of this depth. */
 static inline size_t class_search_least_memory(int depth)
@@ -42,7 +45,7 @@ static inline size_t class_search_least_memory(int depth)
 }
 
 /* What a position of a merged level takes of that memory. */
-enum { CLASS_SEARCH_POSITION_BYTES = 64 };
+enum { CHESS_POSITION_BYTES = 64, MIRROR_POSITION_BYTES = 48 };
 
 /* The kernel must be one that the CPU has. Fails when stopped, or when a count passes 128 bits. */
 bool class_search_count(PerftKernel kernel, const ClassSearch *search, Error *error);

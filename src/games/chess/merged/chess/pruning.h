@@ -28,7 +28,8 @@ static ClassView class_view(const BoardClass *class, const Position *root, Colou
     PerftBoard boards[LANE_COUNT], board = board_from_position(root);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         boards[lane] = side == root->turn ? board : board_turned(&board);
-    Bitboard sets[] = {class->watched, class->home, class->watched & independent_squares(root),
+    Bitboard sets[] = {class->watched, class->home,
+                       class->watched & independent_squares(root, false),
                        class->home & irreversible_squares(root)};
     for (int i = 0; side == BLACK && i < 4; i++)
         sets[i] = mirror_set(sets[i]);

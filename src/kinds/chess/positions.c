@@ -1,0 +1,251 @@
+/* The positions kind: a census of the distinct positions of chess or of mirror chess. A unit is a
+ * class of diagrams, which it owns after every number of moves. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/cpu.h"
+#include "games/chess/census_reference.h"
+#include "games/chess/overflow.h"
+#include "kinds/chess/board_classes.h"
+#include "kinds/chess/prefix.h"
+
+enum { KERNEL_REFERENCE = PERFT_PORTABLE + 1 };
+
+static const Kernel kernels[] = {
+    [PERFT_AVX512] = {"avx512", "merges level by level, with AVX-512", .available = cpu_has_avx512},
+    [PERFT_AVX2] = {"avx2", "the same with AVX2", .available = cpu_has_avx2},
+    [PERFT_PORTABLE] = {"portable", .help = "the same for any CPU"},
+    [KERNEL_REFERENCE] = {"reference",
+                          .help = "plays out every line by the plain rules, and sorts their ends"},
+};
+
+static const char *const games[] = {[GAME_PERFT] = "chess", [GAME_MIRROR] = "mirror", NULL};
+
+static const Key keys[] = {
+    {"game", KEY_WORD, .fallback = "chess", .choices = games, .states_rule = true,
+     .help = "ordinary chess, or mirror chess"},
+    {"depth", KEY_INTEGER, .required = true, .max = CHESS_MAX_DEPTH,
+     .help = "how far to count: half-moves of chess, moves of mirror chess"},
+    CHESS_FEN_KEY,
+    CHESS_MOVES_KEY,
+    CHESS_960_KEY,
+};
+
+enum { TABLE_COUNTS, TABLE_MATES };
+
+typedef struct {
+    int64_t n;
+    char positions[COUNT_TEXT_SIZE], single[COUNT_TEXT_SIZE];
+    char diagrams[COUNT_TEXT_SIZE], proof_games[COUNT_TEXT_SIZE];
+} CensusRow;
+
+typedef struct {
+    int64_t n;
+    char man[16];
+    char lines[COUNT_TEXT_SIZE], proof_games[COUNT_TEXT_SIZE];
+} MatesRow;
+
+static const Column counts_columns[] = {
+    COLUMN_OF(CensusRow, n, COLUMN_INTEGER, .role = IS_COORDINATE),
+    COLUMN_OF(CensusRow, positions, COLUMN_COUNT),
+    COLUMN_OF(CensusRow, single, COLUMN_COUNT),
+    COLUMN_OF(CensusRow, diagrams, COLUMN_COUNT),
+    COLUMN_OF(CensusRow, proof_games, COLUMN_COUNT),
+};
+
+/* Every n has the same men in the same order, so two results meet row by row. */
+static const Column mates_columns[] = {
+    COLUMN_OF(MatesRow, n, COLUMN_INTEGER, .role = IS_COORDINATE),
+    COLUMN_OF(MatesRow, man, COLUMN_TEXT),
+    COLUMN_OF(MatesRow, lines, COLUMN_COUNT),
+    COLUMN_OF(MatesRow, proof_games, COLUMN_COUNT),
+};
+
+static const Table tables[] = {
+    [TABLE_COUNTS] = {.name = "counts",
+                      .columns = counts_columns,
+                      .column_count = LENGTH_OF(counts_columns),
+                      .row_size = sizeof(CensusRow),
+                      .value_column = "positions"},
+    [TABLE_MATES] = {.name = "mates",
+                     .columns = mates_columns,
+                     .column_count = LENGTH_OF(mates_columns),
+                     .row_size = sizeof(MatesRow),
+                     .value_column = "lines"},
+};
+
+static bool is_mirror(const Setup *setup)
+{
+    return ((const ChessSetup *)setup)->game == GAME_MIRROR;
+}
+
+static Setup *prepare(Job *job, Error *error)
+{
+    ChessSetup *setup = alloc_zeroed(1, sizeof *setup);
+    setup->game = (ChessGame)job_choice(job, "game");
+    setup->depth = (int)job_integer(job, "depth");
+    if (is_mirror(setup) && job_boolean(job, "chess960")) {
+        error_format(error, STATUS_USAGE, "mirror chess has no Chess960");
+        job_blame(job, "chess960", error);
+    } else if (chess_read_start(job, setup, error)) {
+        return setup;
+    }
+    free(setup);
+    return NULL;
+}
+
+/* A LevelCensus for each n, as it lies in memory. */
+enum { LEVEL_COUNTERS = 6 + 2 * MATING_MAN_COUNT };
+_Static_assert(sizeof(LevelCensus) == LEVEL_COUNTERS * sizeof(Count),
+               "stored counters never change");
+
+static CounterLayout lay_out_counters(const Setup *setup)
+{
+    size_t depths = ((const ChessSetup *)setup)->depth + 1;
+    return (CounterLayout){{{"census", depths * LEVEL_COUNTERS}}, 1};
+}
+
+static bool make_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error)
+{
+    const ChessSetup *chess = setup;
+    ClassWork work = board_classes_census(&chess->start, is_mirror(chess), chess->depth);
+    /* More classes share more ancestors, so there are only half as many as perft would have. */
+    return board_classes_plan(&work,
+                              fmax(chess_units_for(work.seconds) / 2, (double)planning->wanted),
+                              planning, plan, error);
+}
+
+typedef struct {
+    CensusReference reference; /* first, so that `owns` can find the class */
+    BoardClass class;
+} ClassReference;
+
+static bool class_owns(const CensusReference *reference, const Position *position)
+{
+    return board_class_holds(&((const ClassReference *)reference)->class, &reference->root,
+                             position);
+}
+
+static bool count_level(const Task *task, const ClassSearch *search, LevelCensus *level,
+                        Error *error)
+{
+    if (task->kernel != KERNEL_REFERENCE)
+        return class_search_census((PerftKernel)task->kernel, *search, level, error);
+    ClassReference plain = {
+        {search->mirror, search->root, class_owns, search->onward, task->memory, task->stop},
+        search->class};
+    return census_by_reference(&plain.reference, search->depth, level, error);
+}
+
+/* Each level has a search of its own, which prunes for it alone. Together the earlier ones cost a
+ * fifth of the last, or less. */
+static bool compute(const Task *task, Error *error)
+{
+    const ChessSetup *setup = task->setup;
+    ClassSearch search = {.mirror = is_mirror(setup), .root = setup->start, .depth = setup->depth};
+    if (!board_classes_search(task, &search, error))
+        return false;
+    for (search.depth = 0; search.depth <= setup->depth; search.depth++) {
+        LevelCensus level;
+        search.onward = search.depth < setup->depth;
+        if (!count_level(task, &search, &level, error))
+            return false;
+        memcpy(task->counters + (size_t)search.depth * LEVEL_COUNTERS, &level, sizeof level);
+    }
+    return true;
+}
+
+static bool check_lines(int depth, const LevelCensus levels[], Error *error)
+{
+    Count lines = 1;
+    for (int n = 0; n <= depth && lines < CENSUS_MOST_LINES; lines = levels[n++].nodes)
+        if (levels[n].lines != lines)
+            return error_set(error, STATUS_MISMATCH,
+                             "the units do not own each line of %d moves once", n);
+    return true;
+}
+
+static bool write_counts(int n, const Census *census, RowSink *rows, Error *error)
+{
+    CensusRow row = {.n = n};
+    count_format(census->positions, row.positions);
+    count_format(census->single, row.single);
+    count_format(census->diagrams, row.diagrams);
+    count_format(census->proof_games, row.proof_games);
+    return rows->write(rows, TABLE_COUNTS, &row, 1, error);
+}
+
+static bool write_mates(int n, const MateCensus mates[], RowSink *rows, Error *error)
+{
+    for (MatingMan man = 0; man < MATING_MAN_COUNT; man++) {
+        MatesRow row = {.n = n};
+        snprintf(row.man, sizeof row.man, "%s", mating_man_names[man]);
+        count_format(mates[man].lines, row.lines);
+        count_format(mates[man].proof_games, row.proof_games);
+        if (!rows->write(rows, TABLE_MATES, &row, 1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool gather(const Setup *setup, const Plan *plan, const Count *counters, RowSink *rows,
+                   Error *error)
+{
+    int depth = ((const ChessSetup *)setup)->depth;
+    LevelCensus levels[CHESS_MAX_DEPTH + 1] = {0}, level;
+    for (size_t unit = 0; unit < plan->unit_count; unit++)
+        for (int n = 0; n <= depth; n++, counters += LEVEL_COUNTERS)
+            if (!level_census_add(&levels[n], memcpy(&level, counters, sizeof level)))
+                return overflow_report(error);
+    if (!check_lines(depth, levels, error))
+        return false;
+    const MateCensus none[MATING_MAN_COUNT] = {0};
+    for (int n = 0; n <= depth; n++)
+        if (!write_counts(n, &levels[n].census, rows, error) ||
+            (is_mirror(setup) && !write_mates(n, n ? levels[n - 1].mates : none, rows, error)))
+            return false;
+    return true;
+}
+
+static const Scheme by_class = {
+    .format = {"diagram-class-1", {BOARD_CLASS_WORDS}, BOARD_CLASS_WORD_COUNT},
+    .tables = tables,
+    .table_count = LENGTH_OF(tables),
+    .counters = lay_out_counters,
+    .plan = make_plan,
+    .fits = board_classes_fits,
+    .compute = compute,
+    .free_scratch = board_classes_free_scratch,
+    .gather = gather,
+};
+
+static bool keeps_table(const Setup *setup, const char *table, Error *error)
+{
+    return strcmp(table, "mates") != 0 || is_mirror(setup) ||
+           error_set(error, STATUS_USAGE, "only the game 'mirror' fills the table 'mates'");
+}
+
+static bool reach(const Job *job, const char *table, const char *index, int64_t last,
+                  const char **key, char **value, Error *error)
+{
+    (void)job, (void)table;
+    if (index && strcmp(index, "n") != 0)
+        return error_set(error, STATUS_USAGE, "only the index 'n' can be reached; set 'depth'");
+    return chess_reach_depth(last, key, value, error);
+}
+
+const Kind positions_kind = {
+    .name = "positions",
+    .help = "count the distinct positions of chess or of mirror chess",
+    .keys = keys,
+    .key_count = LENGTH_OF(keys),
+    .kernels = kernels,
+    .kernel_count = LENGTH_OF(kernels),
+    .schemes = (const Scheme *const[]){&by_class, NULL},
+    .prepare = prepare,
+    .free_setup = free,
+    .keeps_table = keeps_table,
+    .reach = reach,
+};
