@@ -1,10 +1,11 @@
 """The half of scripts/soak that makes each call on a file fail in turn.
 
-A few small jobs are run from a known start: from nothing, from checkpoints, and from a result. In
-each run one read, write, sync, rename or link fails: once, or from then on. A rename or link is
-also made to succeed and report a failure. The run must end, print nothing but the right answer or
-the start of it, blame no sound file and keep every checkpointed unit. One failure must not even
-stop it, once it holds the lock. A second run must then finish the job with the right digest.
+A few small jobs are run from a known start: from nothing, from parts, from a saved state and from a
+result. In each run one read, write, sync, rename or link fails: once, or from then on. A rename or
+link is also made to succeed and report a failure. The run must end, print nothing but the right
+answer or the start of it, blame no sound file and keep every checkpointed unit. One failure must
+not even stop it, once it holds the lock. A second run must then finish the job with the right
+digest.
 """
 
 import csv
@@ -31,9 +32,10 @@ WAYS = {
 STARTS = [
     ("perft --depth 3 --divide --units 4", None),
     ("walk --start 1..2 --paths --max-terms 50 --table path", None),
-    (f"run {RESULT}", "perft-partial.h5"),
-    (f"run {RESULT} --table pairs", "wythoff-partial.h5"),
-    (f"run {RESULT} --table path", "walk-complete.h5"),
+    (f"run {RESULT}", "v1/perft-partial.h5"),
+    (f"run {RESULT} --table pairs", "v1/wythoff-partial.h5"),
+    (f"run {RESULT} --table path", "v1/walk-complete.h5"),
+    (f"run {RESULT} --checkpoint-every 0.05s", "walk-state/walk.h5"),
 ]
 
 
@@ -56,10 +58,12 @@ class Start:
     def __init__(self, program: Path, words: str, fixture: str | None, library: Path) -> None:
         self.program, self.fixture, self.library = program, fixture, library
         self.words = [*words.split(), "--threads", "1", "--memory", "64M", "--quiet", "-o", RESULT]
-        self.words += ["--checkpoint-every", "0.001s", "--format", "csv"]
+        self.words += ["--format", "csv"]
+        if "--checkpoint-every" not in words:
+            self.words += ["--checkpoint-every", "0.001s"]
         self.folder, self.log = library.parent / "faulty", library.parent / "calls"
         self.reset()
-        self.saved = self.units_done()
+        self.saved = self.work_saved()
         self.printed = self.run_with("read 0 once").stdout
         self.calls = Counter(call for call, _ in self.logged())
         self.digest = self.verified_digest()
@@ -68,9 +72,9 @@ class Start:
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir()
         if self.fixture:
-            original = ROOT / "tests/fixtures/v1" / self.fixture
+            original = ROOT / "tests/fixtures" / self.fixture
             shutil.copyfile(original, self.folder / RESULT)
-            if "partial" in self.fixture:
+            if Path(f"{original}.parts").exists():
                 shutil.copytree(f"{original}.parts", self.folder / f"{RESULT}.parts")
 
     def call(self, *words: str, **variables: str) -> subprocess.CompletedProcess[str]:
@@ -91,12 +95,13 @@ class Start:
     def logged(self) -> list[list[str]]:
         return [line.split(" ", 1) for line in self.log.read_text().splitlines()]
 
-    def units_done(self) -> int:
+    def work_saved(self) -> tuple[int, float]:
         if not (self.folder / RESULT).exists():
-            return 0
+            return 0, 0
         status = self.call("status", RESULT, "--format", "csv")
         require(status.returncode == 0 and not status.stderr, status.stderr)
-        return int(next(csv.DictReader(status.stdout.splitlines()))["units_done"])
+        [row] = csv.DictReader(status.stdout.splitlines())
+        return int(row["units_done"]), float(row["percent_done"])
 
     def verified_digest(self) -> str:
         report = self.call("verify", RESULT)
@@ -118,7 +123,7 @@ class Start:
         require(ended.stdout == right, f"wrong output from {case}")
         require("damaged" not in ended.stderr, f"a sound file is blamed by {case}")
         if ended.returncode:
-            require(self.units_done() >= self.saved, f"units are lost by {case}")
+            require(self.work_saved() >= self.saved, f"work is lost by {case}")
             again = self.call(*self.words)
             require((again.stdout, again.stderr) == (self.printed, ""), f"{again} after {case}")
         require(self.verified_digest() == self.digest, f"another digest after {case}")
