@@ -125,6 +125,11 @@ static uint64_t default_memory(double room)
     return (uint64_t)(fmin(node / transport_node_share().ranks, room) / 2);
 }
 
+uint64_t resources_memory(void)
+{
+    return default_memory(address_space());
+}
+
 static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resources, Error *error)
 {
     size_t kernel;

@@ -19,6 +19,9 @@ bool resources_choose(const Workload *workload, Resources *resources, Error *err
 /* The cores that this rank may use, at least 1. */
 int resources_cores(void);
 
+/* The default of the key `memory` for this rank. */
+uint64_t resources_memory(void);
+
 /* The smallest memory limit on a control group of version 1 or 2 and its ancestors, or infinity.
  * `groups` is a file like /proc/self/cgroup, and `root` a folder like /sys/fs/cgroup. */
 double resources_cgroup_memory(const char *groups, const char *root);
