@@ -93,6 +93,16 @@ def test_a_large_table_has_no_numbers_or_grid_until_to_makes_it_small():
     assert len(numbers(draw(job, to=3)[0])) == 16
 
 
+def test_a_strip_of_grundy_values_lies_on_its_side():
+    (axes,) = draw("wythoff --grundy --height 2 --size 9")
+    assert axes.get_xlabel() == "heap y" and [numbers(axes)[y, 1] for y in range(3)] == [1, 2, 0]
+
+
+def test_a_title_gives_the_rule():
+    (axes,) = draw("wythoff --move 'dx + dy <= p' --p 2 --size 9", to=5)
+    assert titles(axes) == ["P-positions: normal play, heaps below 6, p = 2, moves with dx+dy<=p"]
+
+
 def test_panels_share_their_scales():
     first, second = draw("wythoff --s 1,3 --size 80 --keep all --grundy", table="grundy")
     assert first.images[0].get_clim() == second.images[0].get_clim()

@@ -29,6 +29,8 @@ MAX_ELONGATION = 4  # the cells of a longer, thinner array are stretched
 
 def lay_out(view: View, subject: str, x: str, y: str) -> tuple[Figure, list[Axes], list[Table]]:
     shared, differing = split_keys(view)
+    if view.request.to is not None and view.table != "pairs" and "size" in shared:
+        shared["size"] = min(shared["size"], view.request.to + 1)
     count = len(np.unique(view.rows["config"]))
     figure, panels = new_figure(
         view, title(subject, view, shared), count, square=view.table != "pairs"
@@ -76,14 +78,16 @@ def draw_pairs(view: View) -> Figure:
 
 def draw_grundy(view: View) -> Figure:
     view.end_at_to("x", "y")
-    figure, panels, tables = lay_out(view, "Sprague-Grundy values", "heap x", "heap y")
-    width, height = (int(view.rows[name].max()) + 1 for name in "xy")
+    # A strip of a few values of x lies on its side.
+    across, up = ("y", "x") if view.rows["y"].max() > 2 * view.rows["x"].max() else ("x", "y")
+    figure, panels, tables = lay_out(view, "Sprague-Grundy values", f"heap {across}", f"heap {up}")
+    width, height = (int(view.rows[name].max()) + 1 for name in (across, up))
     bounds, largest = (0, width - 1, 0, height - 1), int(view.rows["value"].max())
-    shape = min(max(height / width, 1 / MAX_ELONGATION), MAX_ELONGATION)
+    shape = max(height / width, 1 / MAX_ELONGATION)
     scale = Normalize(0, max(1, largest))
     for axes, rows in zip(panels, tables):
         values = np.full((height, width), np.nan, np.float32)
-        values[rows["y"], rows["x"]] = rows["value"]
+        values[rows[up], rows[across]] = rows["value"]
         image = axes.imshow(values, norm=scale, origin="lower", interpolation="nearest")
         axes.set_aspect(1 if cells.is_small(bounds) else shape * width / height)
     add_colour_bar(figure, panels, image, "Grundy value", ticks=whole_ticks())
@@ -96,10 +100,10 @@ def draw_grundy(view: View) -> Figure:
     size = cells.font_size(cells.cell_points(figure, panels[0]), largest)
     for axes, rows in zip(panels, tables):
         zeros = select(rows, rows["value"] == 0)
-        axes.bar(zeros["x"], 1, 1, zeros["y"] - 0.5, color=VERMILION, linewidth=0)
+        axes.bar(zeros[across], 1, 1, zeros[up] - 0.5, color=VERMILION, linewidth=0)
         axes.set(xlim=(-0.5, width - 0.5), ylim=(-0.5, height - 0.5))
         pale = rows["value"] > 0.55 * largest
         for chosen, colour in [(pale, "black"), (~pale, "white")] if size else []:
-            numbers = zip(*(rows[name][chosen].tolist() for name in ("x", "y", "value")))
+            numbers = zip(*(rows[name][chosen].tolist() for name in (across, up, "value")))
             cells.write_numbers(axes, numbers, fontsize=size, color=colour)
     return figure
