@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "games/wythoff/conjecture/beatty_sequence.h"
+#include "games/wythoff/conjecture/family.h"
 
 enum { MAX_MODULUS = 8, FEWEST_TERMS = 6, MOST_SKIPPED = 8 };
 

@@ -3,7 +3,7 @@
 #ifndef GAMECENSUS_GAMES_WYTHOFF_CONJECTURE_BEATTY_SEQUENCE_H
 #define GAMECENSUS_GAMES_WYTHOFF_CONJECTURE_BEATTY_SEQUENCE_H
 
-#include "games/wythoff/conjecture/family.h"
+#include "games/wythoff/conjecture/prediction.h"
 
 /* The number (whole + roots*sqrt(radicand)) / divisor. The divisor is positive, and the radicand
  * has no square factor. A rational number has no roots. */

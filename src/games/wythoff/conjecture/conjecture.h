@@ -4,20 +4,7 @@
 #ifndef GAMECENSUS_GAMES_WYTHOFF_CONJECTURE_CONJECTURE_H
 #define GAMECENSUS_GAMES_WYTHOFF_CONJECTURE_CONJECTURE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-typedef struct {
-    int32_t x, y;
-} Heaps;
-
-/* All the P-positions with x < height and y < size, by x and then y. */
-typedef struct {
-    const Heaps *points;
-    size_t count;
-    int64_t height, size;
-} PositionSet;
+#include "games/wythoff/conjecture/position_set.h"
 
 typedef struct {
     const char *family;

@@ -5,7 +5,8 @@
 
 #include "base/alloc.h"
 #include "base/expression/primes.h"
-#include "games/wythoff/conjecture/prediction.h"
+#include "games/wythoff/conjecture/conjecture.h"
+#include "games/wythoff/conjecture/family.h"
 
 /* A formula that gives fewer new positions than this has hardly been tested. */
 enum { FEWEST_TESTED = 3 };
@@ -48,18 +49,12 @@ static int64_t block_side(const PositionSet *set)
 static bool try_family(Family *family, const PositionSet *half, const PositionSet *data,
                        int64_t unit, Conjecture *found)
 {
-    Prediction prediction = {data, alloc_zeroed(data->count, sizeof(bool)),
-                             .formula = alloc_zeroed(1, 1)};
+    Prediction *prediction = prediction_new(data);
     if (unit > 1)
-        formula_write(&prediction, "on floor(x/%" PRId64 ") and floor(y/%" PRId64 "): ", unit,
-                      unit);
-    found->family = family(half, &prediction);
-    found->formula = prediction.formula;
-    free(prediction.given);
-    if (found->family && !prediction.wrong && prediction.given_count == data->count)
-        return true;
-    free(prediction.formula);
-    return false;
+        formula_write(prediction, "on floor(x/%" PRId64 ") and floor(y/%" PRId64 "): ", unit, unit);
+    found->family = family(half, prediction);
+    found->formula = prediction_finish(prediction);
+    return found->formula;
 }
 
 size_t conjecture_positions(const PositionSet *set, Conjecture found[MAX_CONJECTURES])

@@ -1,4 +1,4 @@
-#include "games/wythoff/conjecture/family.h"
+#include "games/wythoff/conjecture/prediction.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -7,31 +7,33 @@
 
 #include "base/alloc.h"
 #include "base/expression/primes.h"
-#include "games/wythoff/conjecture/prediction.h"
 
-size_t positions_find(const PositionSet *set, int64_t x, int64_t y)
+struct Prediction {
+    const PositionSet *data;
+    bool *given; /* for each of its positions, whether it was predicted */
+    size_t given_count;
+    bool wrong; /* a position was predicted that is not in the data */
+    char *formula;
+};
+
+Prediction *prediction_new(const PositionSet *data)
 {
-    size_t low = 0, high = set->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        Heaps point = set->points[middle];
-        if (point.x == x && point.y == y)
-            return middle;
-        if (point.x < x || (point.x == x && point.y < y))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return set->count;
+    Prediction *prediction = alloc_zeroed(1, sizeof *prediction);
+    *prediction =
+        (Prediction){data, alloc_zeroed(data->count, sizeof(bool)), .formula = alloc_zeroed(1, 1)};
+    return prediction;
 }
 
-bool positions_are_symmetric(const PositionSet *set)
+char *prediction_finish(Prediction *prediction)
 {
-    for (const Heaps *point = set->points; point < set->points + set->count; point++)
-        if (positions_span(set, point->y, point->x) &&
-            positions_find(set, point->y, point->x) == set->count)
-            return false;
-    return true;
+    char *formula = prediction->formula;
+    if (prediction->wrong || prediction->given_count < prediction->data->count) {
+        free(formula);
+        formula = NULL;
+    }
+    free(prediction->given);
+    free(prediction);
+    return formula;
 }
 
 bool predict(Prediction *prediction, int64_t x, int64_t y)
