@@ -3,11 +3,12 @@
 import functools
 import itertools
 import math
+import shutil
 from pathlib import Path
 
 import pytest
 
-from harness import rows, run
+from harness import ROOT, rows, run
 
 WYTHOFF = "dx == 0 or dy == 0 or dx == dy"
 
@@ -116,6 +117,16 @@ def test_a_rule_is_stored_resumed_and_verified():
     run("verify", "rule.h5", "--sample", 25)
     run(*job, "--move", WYTHOFF, "-o", "other.h5")
     assert "move" in run("verify", "rule.h5", "--against", "other.h5", status=2).stderr
+
+
+def test_the_stored_files_of_the_scheme():
+    shutil.copytree(ROOT / "tests/fixtures/heap-rules", ".", dirs_exist_ok=True)
+    (status,) = rows("status", "partial.h5")
+    assert 0 < int(status["units_done"]) < int(status["units"])
+    for name in ("complete.h5", "partial.h5"):
+        pairs = rows("run", name, "--table", "pairs", "--where", "p=2", "--where", "blocks=0")
+        assert [row["b"] for row in pairs[:5]] == ["0", "3", "6", "5", "10"]  # Maharaja Nim
+        run("verify", name, "--sample", 5)
 
 
 @pytest.mark.parametrize("command", ["wythoff", "wythoff --kernel reference", "query 3 4"])
