@@ -185,6 +185,15 @@ static bool read_word(Arguments *arguments, Words *words, Error *error)
     return done;
 }
 
+/* With any other format, such a name is taken at its word. */
+static bool wants_typeset_file(const Arguments *arguments)
+{
+    const char *format = pairs_find(&arguments->keys, "format");
+    const char *ending = arguments->output ? strrchr(arguments->output, '.') : NULL;
+    return format && ending && (word_same(format, "latex") || word_same(format, "markdown")) &&
+           (!strcasecmp(ending, ".tex") || !strcasecmp(ending, ".md"));
+}
+
 static bool check_complete(const Arguments *arguments, Error *error)
 {
     const Command *command = arguments->command;
@@ -194,6 +203,9 @@ static bool check_complete(const Arguments *arguments, Error *error)
             return error_set(error, STATUS_USAGE, "%s needs --%s: %s", command->name, option->name,
                              option->help);
     }
+    if (wants_typeset_file(arguments))
+        return error_set(error, STATUS_USAGE, "-o writes HDF5; to keep the table, add > %.200s",
+                         arguments->output);
     if (arguments->operand_count < command->min_operands)
         return error_set(error, STATUS_USAGE, "an argument is missing; usage: gamecensus %s %s",
                          command->name, command->usage);

@@ -30,6 +30,8 @@ typedef struct {
     Table table;
     /* The stream may borrow `setup`, but `stored` only during this call. NULL on failure. */
     RowStream *(*open)(const Setup *setup, const StoredTables *stored, Error *error);
+    /* Optional, where no batch spans two configs: drops the rest of the last batch's config. */
+    void (*skip)(RowStream *stream);
 } DerivedTable;
 
 typedef struct {

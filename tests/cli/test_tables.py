@@ -52,6 +52,11 @@ def test_latex_and_markdown():
     ]
 
 
+def test_a_table_is_not_saved_with_o():
+    assert "add > t.tex" in run("walk", "-o", "t.tex", "--format", "latex", status=2).stderr
+    assert not Path("t.tex").exists()
+
+
 @pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("pdftotext")),
     reason="needs pdflatex and pdftotext",

@@ -41,6 +41,7 @@ bool reader_open(Reader *reader, const RowSource *source, const Table *table, Er
         Opener opener = {{open_stored}, source->stored};
         const DerivedTable *derived =
             source->job ? kind_derived_table(job_kind(source->job), table->name) : NULL;
+        reader->skip = derived ? derived->skip : NULL;
         reader->stream = derived ? derived->open(job_setup(source->job), &opener.tables, error)
                                  : open_stored(&opener.tables, table->name, error);
         return reader->stream && reader_fill(reader, error);
