@@ -12,20 +12,29 @@
 
 /* The other ways in which books and programs write a part of a move or a result. */
 static const Replacement spellings[] = {
-    {"♔", "K"},   {"♕", "Q"},   {"♖", "R"}, {"♗", "B"},   {"♘", "N"}, {"♙", "P"},   {"♚", "K"},
-    {"♛", "Q"},   {"♜", "R"},   {"♝", "B"}, {"♞", "N"},   {"♟", "P"}, {"(Q)", "Q"}, {"(R)", "R"},
-    {"(B)", "B"}, {"(N)", "N"}, {"×", "x"}, {"½", "1/2"}, {0},
+    {"♔", "K"},   {"♕", "Q"},   {"♖", "R"},   {"♗", "B"},   {"♘", "N"}, {"♙", "P"},
+    {"♚", "K"},   {"♛", "Q"},   {"♜", "R"},   {"♝", "B"},   {"♞", "N"}, {"♟", "P"},
+    {"(Q)", "Q"}, {"(R)", "R"}, {"(B)", "B"}, {"(N)", "N"}, {"×", "x"}, {"→", "-"},
+    {"½", "1/2"}, {"_", " "},   {"%20", " "}, {0},
 };
 
 /* Marks of en passant, of a draw offer, of check, and of the merit of a move or position. */
 static const Replacement marks[] = {
-    {"(e.p.)", " "}, {"(ep)", " "}, {"e.p.", " "}, {"e. p.", " "}, {"e.p", " "},  {"ep", " "},
-    {"(=)", " "},    {"(!)", " "},  {"(?)", " "},  {"(!?)", " "},  {"(?!)", " "}, {"†", " "},
-    {"‡", " "},      {"‼", " "},    {"⁇", " "},    {"⁉", " "},     {"⁈", " "},    {"□", " "},
-    {"±", " "},      {"∓", " "},    {"⩲", " "},    {"⩱", " "},     {"∞", " "},    {"⨀", " "},
-    {"⊙", " "},      {"○", " "},    {"⟳", " "},    {"↑", " "},     {"⇆", " "},    {"⇄", " "},
-    {"∆", " "},      {"Δ", " "},    {"⌓", " "},    {"⊕", " "},     {"→", "-"},    {0},
+    {"(e.p.)", " "}, {"(ep)", " "}, {"e.p.", " "}, {"e. p.", " "}, {"e.p", " "},
+    {"ep", " "},     {"(=)", " "},  {"(!)", " "},  {"(?)", " "},   {"(!?)", " "},
+    {"(?!)", " "},   {"†", " "},    {"‡", " "},    {"‼", " "},     {"⁇", " "},
+    {"⁉", " "},      {"⁈", " "},    {"±", " "},    {"Δ", " "},     {0},
 };
+
+/* Annotators take their other marks, such as ∓, ⩲, □ and ⇆, from Unicode's arrows, operators and
+ * shapes: U+2190 to U+25FF, and U+27C0 to U+2BFF. UTF-8 sorts as the characters do. */
+static void blank_symbols(char *text)
+{
+    for (; *text; text++)
+        if ((strcmp(text, "\u2190") >= 0 && strcmp(text, "\u2600") < 0) ||
+            (strcmp(text, "\u27c0") >= 0 && strcmp(text, "\u2c00") < 0))
+            memset(text, ' ', strnlen(text, 3));
+}
 
 typedef struct {
     const char *rest;
@@ -191,11 +200,15 @@ char *move_words(const char *text, const Position *start, Error *error)
         error_format(error, STATUS_FAILED, "out of memory");
         return NULL;
     }
+    blank_symbols(plain);
     char *words = alloc_zeroed(strlen(plain) + 2, 1);
     WordScan scan = {.rest = plain, .start = start, .end = words, .at_move_one = -1};
     while (words && *scan.rest) {
         Token word = token_next(&scan.rest, ",;{[]$\"'");
-        if (!take_word(&scan, word, error) || !skip_stop(&scan, error)) {
+        /* In PGN, a line that begins with % is for programs. */
+        if (*word.start == '%' && (word.start == plain || strchr("\r\n", word.start[-1]))) {
+            scan.rest += strcspn(scan.rest, "\r\n");
+        } else if (!take_word(&scan, word, error) || !skip_stop(&scan, error)) {
             free(words);
             words = NULL;
         }
