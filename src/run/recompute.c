@@ -235,12 +235,15 @@ static bool resume(Check *check, const CheckRequest *request, Result *result, Er
     }
     if (!draw_sample(check, request, seed, error))
         return false;
-    Dispatch dispatch = {&check->workload,
-                         &check->plan,
-                         check->rechecks,
-                         NULL,
-                         stopping_deadline(check->workload.options.time_limit),
-                         request->observer};
+    Dispatch dispatch = {
+        .workload = &check->workload,
+        .plan = &check->plan,
+        .rechecks = check->rechecks,
+        .deadline = stopping_deadline(check->workload.options.time_limit),
+        .observer = request->observer,
+    };
+    if (!resources_choose(&check->workload, &dispatch.resources, error))
+        return false;
     result->writer = master_run(&dispatch, request->path, &check->header, error);
     if (!result->writer || !finish(check, result->writer, error))
         return false;

@@ -50,8 +50,7 @@ static bool compute(PlannedJob *planned, const char *path, const Observer *obser
     };
     workload->unread = path ? 0 : unread_tables(workload, observer);
     /* A job that cannot fit is refused before the time is spent to plan it. */
-    Resources resources;
-    if (!resources_choose(workload, &resources, error))
+    if (!resources_choose(workload, &dispatch.resources, error))
         return false;
     stopping_catch_interrupts(true);
     return planned_cut(planned, path, &dispatch.deadline, observer, error) &&

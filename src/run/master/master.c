@@ -345,9 +345,8 @@ static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Err
     workload->unit_count = stored->wanted_count - stored->done_count;
     if (!workload->unit_count)
         return true;
-    Resources resources;
-    if (!resources_choose(workload, &resources, error))
-        return false;
+    Resources resources = dispatch->resources;
+    resources_fit_units(workload, &resources);
     warn_of_binding(dispatch->observer, resources.threads);
     Attempt attempt = attempt_describe(&resources);
     if (!writer_begin(writer, &attempt, error))
@@ -369,9 +368,6 @@ static bool compute_the_rest(const Dispatch *dispatch, ResultWriter *writer, Err
 ResultWriter *master_run(const Dispatch *dispatch, const char *path, const Header *header,
                          Error *error)
 {
-    Resources resources;
-    if (!resources_choose(dispatch->workload, &resources, error))
-        return NULL;
     stopping_catch_interrupts(true);
     ResultWriter *writer =
         writer_open(path, header, stopping_flag(), dispatch->observer->notice, error);

@@ -4,8 +4,8 @@
 #define GAMECENSUS_RUN_MASTER_MASTER_H
 
 #include "run/observer.h"
+#include "run/rank/resources.h"
 #include "run/rank/stopping.h"
-#include "run/workload.h"
 #include "store/writer.h"
 
 /* One unit of a check. */
@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     Workload *workload;
+    Resources resources; /* of rank 0 */
     /* Both are indexed by the writer's unit numbers. */
     const Plan *plan;
     const Recheck *rechecks;     /* NULL for a run */
@@ -24,7 +25,7 @@ typedef struct {
     const Observer *observer;
 } Dispatch;
 
-/* Opens a writer as writer_open does, once sure that this rank can do the work, and computes until
+/* Opens a writer as writer_open does, and computes until
  * every unit is done; the caller finishes and closes it. Otherwise writes a checkpoint and returns
  * NULL, with STATUS_STOPPED for a signal or the deadline. A launch can do this once. */
 ResultWriter *master_run(const Dispatch *dispatch, const char *path, const Header *header,

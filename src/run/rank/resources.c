@@ -148,6 +148,13 @@ static bool fit_kernel(const Workload *workload, int64_t avoid, Resources *resou
     return true;
 }
 
+void resources_fit_units(const Workload *workload, Resources *resources)
+{
+    size_t units_a_rank = (workload->unit_count + transport_size() - 1) / transport_size();
+    if (!resources->pooled && units_a_rank && units_a_rank < (size_t)resources->threads)
+        resources->threads = (int)units_a_rank;
+}
+
 bool resources_choose(const Workload *workload, Resources *resources, Error *error)
 {
     const RunOptions *options = &workload->options;
@@ -161,8 +168,6 @@ bool resources_choose(const Workload *workload, Resources *resources, Error *err
         if ((avoided & 1) && !fit_kernel(workload, avoid, resources, error))
             return false;
 
-    size_t units_a_rank = (workload->unit_count + transport_size() - 1) / transport_size();
-    if (!resources->pooled && units_a_rank && units_a_rank < (size_t)resources->threads)
-        resources->threads = (int)units_a_rank;
+    resources_fit_units(workload, resources);
     return true;
 }

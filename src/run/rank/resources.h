@@ -16,6 +16,9 @@ typedef struct {
  * STATUS_USAGE if the kernel is absent or the job does not fit. */
 bool resources_choose(const Workload *workload, Resources *resources, Error *error);
 
+/* The quick part of that, for when the number of units has become known. */
+void resources_fit_units(const Workload *workload, Resources *resources);
+
 /* The cores that this rank may use, at least 1. */
 int resources_cores(void);
 
