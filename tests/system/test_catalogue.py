@@ -46,6 +46,10 @@ HASHES = {
 }
 
 
+def test_there_is_a_job_for_each_published_row():
+    assert set(FACTS) <= set(CATALOGUE)
+
+
 @pytest.mark.parametrize("number", CATALOGUE)
 def test_the_published_terms_come_out(number):
     assert number in FACTS, "add its row to tests/published/oeis.csv"
