@@ -98,6 +98,17 @@ def test_unvisited_lists_the_gaps_of_each_trapped_walk(flags):
     assert expected
 
 
+def test_the_first_of_very_many_unvisited_squares_come_at_once():
+    flags = "--leaper 1e6:2e6,1:2 --paths --table unvisited --to 2"
+    assert walk(flags, "config", "square") == [("0", "2"), ("0", "3"), ("1", "961"), ("1", "962")]
+
+
+def test_results_of_different_rules_are_not_compared():
+    run("walk", "--prefer", "divisors(label)", "-o", "ruled.h5")
+    run("walk", "-o", "plain.h5")
+    assert "prefer" in run("verify", "ruled.h5", "--against", "plain.h5", status=2).stderr
+
+
 def test_an_old_file_keeps_its_columns_and_matches_a_new_one():
     old = ROOT / "tests/fixtures/v1/walk-complete.h5"
     assert "leaper" not in rows("export", old)[0]

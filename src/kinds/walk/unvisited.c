@@ -138,6 +138,12 @@ static bool next_batch(RowStream *base, const void **rows, size_t *count, Error 
     return true;
 }
 
+static void skip_walk(RowStream *base)
+{
+    UnvisitedStream *stream = (UnvisitedStream *)base;
+    stream->last.square = stream->largest;
+}
+
 static void close_stream(RowStream *base)
 {
     UnvisitedStream *stream = (UnvisitedStream *)base;
@@ -173,4 +179,5 @@ static const Column columns[] = {
 const DerivedTable walk_unvisited = {
     {"unvisited", columns, LENGTH_OF(columns), sizeof(UnvisitedRow), .value_column = "square"},
     .open = open_stream,
+    .skip = skip_walk,
 };
