@@ -6,7 +6,7 @@
 
 typedef struct {
     WythoffVisitor visitor;
-    Formula formula;
+    FormulaReader formula;
     int64_t x, y; /* the first difference, or -1 */
 } Comparison;
 

@@ -70,12 +70,12 @@ Quotient formula_quotient(const WythoffGame *game)
 }
 
 /* A row at or past the square's edge is as good as any other there. */
-static int64_t clip(const Formula *formula, __int128 row)
+static int64_t clip(const FormulaReader *formula, __int128 row)
 {
     return row < formula->size ? (int64_t)row : formula->size;
 }
 
-static FormulaPair pair_of(const Formula *formula, int64_t n, int64_t a)
+static FormulaPair pair_of(const FormulaReader *formula, int64_t n, int64_t a)
 {
     const Quotient *game = &formula->quotient;
     return (FormulaPair){n, a,
@@ -84,7 +84,7 @@ static FormulaPair pair_of(const Formula *formula, int64_t n, int64_t a)
 
 /* The next A is the least integer above the last that is no B, and no two B are neighbours. The
  * pair that follows in memory knows the next B. */
-static void pair_advance(const Formula *formula, FormulaPair *pair)
+static void pair_advance(const FormulaReader *formula, FormulaPair *pair)
 {
     int64_t a = pair->a + 1;
     if (pair[1].b < a)
@@ -92,7 +92,7 @@ static void pair_advance(const Formula *formula, FormulaPair *pair)
     *pair = pair_of(formula, pair->n + 1, a + (pair[1].b == a));
 }
 
-void formula_start(Formula *formula, const WythoffGame *game, int64_t size)
+void formula_start(FormulaReader *formula, const WythoffGame *game, int64_t size)
 {
     formula->size = size;
     formula->x = -1;
@@ -110,7 +110,7 @@ void formula_start(Formula *formula, const WythoffGame *game, int64_t size)
 }
 
 /* The heap that makes a P-position with each heap in turn. */
-static int64_t next_partner(Formula *formula, int64_t heap)
+static int64_t next_partner(FormulaReader *formula, int64_t heap)
 {
     int64_t partner;
     if (heap == formula->lagging[0].b) {
@@ -124,7 +124,7 @@ static int64_t next_partner(Formula *formula, int64_t heap)
     return partner;
 }
 
-static void next_quotient_column(Formula *formula)
+static void next_quotient_column(FormulaReader *formula)
 {
     int64_t unit = formula->quotient.unit;
     if (formula->x < formula->block_end)
@@ -135,7 +135,7 @@ static void next_quotient_column(Formula *formula)
     formula->block_end += unit;
 }
 
-static void next_ray_column(Formula *formula)
+static void next_ray_column(FormulaReader *formula)
 {
     formula->run_count = 0;
     formula->alternate = formula->size;
@@ -151,7 +151,7 @@ static void next_ray_column(Formula *formula)
     }
 }
 
-void formula_next_column(Formula *formula)
+void formula_next_column(FormulaReader *formula)
 {
     formula->x++;
     if (formula->ray_count)
@@ -160,7 +160,7 @@ void formula_next_column(Formula *formula)
         next_quotient_column(formula);
 }
 
-RowRun formula_run(const Formula *formula, int64_t from)
+RowRun formula_run(const FormulaReader *formula, int64_t from)
 {
     int64_t alternate = formula->alternate;
     int64_t y = clip(formula, from <= alternate ? alternate : from + (from - alternate) % 2);
@@ -171,7 +171,7 @@ RowRun formula_run(const Formula *formula, int64_t from)
     return best;
 }
 
-int64_t formula_compare(Formula *formula, const WythoffColumn *column)
+int64_t formula_compare(FormulaReader *formula, const WythoffColumn *column)
 {
     formula_next_column(formula);
     int64_t agreed = 0; /* the rows below this */

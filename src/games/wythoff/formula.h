@@ -49,17 +49,17 @@ typedef struct {
     RowRun runs[FORMULA_MAX_RAYS];
     size_t run_count;
     int64_t alternate;
-} Formula;
+} FormulaReader;
 
 /* Starts before column 0. */
-void formula_start(Formula *formula, const WythoffGame *game, int64_t size);
-void formula_next_column(Formula *formula);
+void formula_start(FormulaReader *formula, const WythoffGame *game, int64_t size);
+void formula_next_column(FormulaReader *formula);
 
 /* A run of P-positions in the current column that starts with the first from row `from` on. If
  * there is none, it starts at `size`. */
-RowRun formula_run(const Formula *formula, int64_t from);
+RowRun formula_run(const FormulaReader *formula, int64_t from);
 
 /* Moves to the next column, and returns its first row where a solver's differs, or -1. */
-int64_t formula_compare(Formula *formula, const WythoffColumn *column);
+int64_t formula_compare(FormulaReader *formula, const WythoffColumn *column);
 
 #endif

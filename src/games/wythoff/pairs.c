@@ -29,7 +29,7 @@ typedef struct {
     Substitution powers[MAX_DOUBLINGS]; /* σ^(2^i) */
     /* The gap in whose image the prefix ends, and the gap after that one. */
     int gap, next_gap;
-} Descent;
+} GapDescent;
 
 static void per_gap_init(PerGap *numbers, unsigned long one, unsigned long two)
 {
@@ -56,7 +56,7 @@ static void add_image(PerGap *sum, const Substitution *substitution, const PerGa
             mpz_addmul(sum->of[to], counts->of[from], substitution->image[from].of[to]);
 }
 
-static void descend_one_by_one(Descent *descent, size_t power, const PerGap *weights, mpz_t rest,
+static void descend_one_by_one(GapDescent *descent, size_t power, const PerGap *weights, mpz_t rest,
                                PerGap *counts)
 {
     PerGap images[1 << SHORT_DESCENT]; /* the weights of σ^i of each gap */
@@ -88,13 +88,13 @@ static void descend_one_by_one(Descent *descent, size_t power, const PerGap *wei
     mpz_clear(number);
 }
 
-static void descend(Descent *descent, size_t power, const PerGap *weights, mpz_t rest,
+static void descend(GapDescent *descent, size_t power, const PerGap *weights, mpz_t rest,
                     PerGap *counts);
 
 /* As descend, on no more digits than the counts need. The weights are rounded up, so the prefix is
  * never too long, and by so little that it lacks one gap at most. That gap then only just fits, so
  * the rest of the descent stays far from the gap after it, which is not known. */
-static void descend_rounded(Descent *descent, size_t power, const PerGap *weights, mpz_t rest,
+static void descend_rounded(GapDescent *descent, size_t power, const PerGap *weights, mpz_t rest,
                             PerGap *counts)
 {
     size_t weight_bits = mpz_sizeinbase(weights->of[ONE], 2), rest_bits = mpz_sizeinbase(rest, 2);
@@ -120,7 +120,7 @@ static void descend_rounded(Descent *descent, size_t power, const PerGap *weight
 
 /* Finds the longest prefix of σ^power(gap) that weighs at most `rest`, which is less than the whole
  * weighs. Takes its weight from `rest`, and sets its `counts`, which start at 0. */
-static void descend(Descent *descent, size_t power, const PerGap *weights, mpz_t rest,
+static void descend(GapDescent *descent, size_t power, const PerGap *weights, mpz_t rest,
                     PerGap *counts)
 {
     if (power <= 1 << SHORT_DESCENT) {
@@ -144,7 +144,7 @@ static void descend(Descent *descent, size_t power, const PerGap *weights, mpz_t
 
 /* Sets powers[i] = σ^(2^i) and sums[i] = 1 + σ + ... + σ^(2^i - 1), up to the first i for which so
  * many words are longer than `rest`, and returns that i. */
-static int double_up(Descent *descent, Substitution *sums, const mpz_t rest)
+static int double_up(GapDescent *descent, Substitution *sums, const mpz_t rest)
 {
     Substitution *powers = descent->powers;
     for (int gap = ONE; gap <= TWO; gap++) {
@@ -166,7 +166,7 @@ static int double_up(Descent *descent, Substitution *sums, const mpz_t rest)
 
 /* Takes as many of the words e, σ(e), ... as weigh at most `rest`, and returns their number. Takes
  * their weight from `rest`, and adds their counts to `counts`. */
-static size_t take_words(const Descent *descent, const Substitution *sums, int doublings,
+static size_t take_words(const GapDescent *descent, const Substitution *sums, int doublings,
                          const PerGap *weights, mpz_t rest, PerGap *counts)
 {
     size_t taken = 0;
@@ -199,8 +199,8 @@ static size_t take_words(const Descent *descent, const Substitution *sums, int d
  * `rest` what is left over, and sets `other` to the prefix's length, or else sum. */
 static void take_prefix(const Quotient *game, bool by_sum, mpz_t rest, mpz_t other)
 {
-    Descent descent = {.ones = {game->s + game->t - 2, 2 * game->s + game->t - 2},
-                       .gap = game->d ? TWO : ONE};
+    GapDescent descent = {.ones = {game->s + game->t - 2, 2 * game->s + game->t - 2},
+                          .gap = game->d ? TWO : ONE};
     Substitution sums[MAX_DOUBLINGS];
     int doublings = double_up(&descent, sums, rest);
     PerGap weights, whole, part;

@@ -16,7 +16,7 @@ typedef struct {
     bool is_whole_unit;
     WythoffConfig config;
     WythoffSummaryRow summary;
-    Formula formula;
+    FormulaReader formula;
     int64_t pair_count;
     /* In a recheck: the literal solver's P-positions, at [x * corner_size + y]. */
     bool *corner;

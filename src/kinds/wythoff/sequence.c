@@ -46,7 +46,7 @@ const char *wythoff_swept_column(const Setup *setup)
 static int64_t size_for_pairs(const WythoffGame *game, int64_t last)
 {
     enum { BEYOND = WYTHOFF_MAX_SIZE + 1 };
-    Formula formula;
+    FormulaReader formula;
     formula_start(&formula, game, INT64_MAX / 2);
     int64_t wanted = last + 1, size = 0;
     for (int64_t x = 0; wanted && size < BEYOND && x < 4 * last + 8; x++) {
@@ -65,7 +65,7 @@ static int64_t size_for_pairs(const WythoffGame *game, int64_t last)
  * column that has infinitely many. */
 static int64_t size_for_columns(const WythoffGame *game, int64_t last)
 {
-    Formula formula;
+    FormulaReader formula;
     formula_start(&formula, game, INT64_MAX / 2);
     int64_t size = last + 1;
     for (int64_t x = 0; x <= last && size <= WYTHOFF_MAX_SIZE; x++) {

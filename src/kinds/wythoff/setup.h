@@ -27,6 +27,7 @@ typedef enum {
 /* The axes' keys come first. */
 enum { WYTHOFF_KEY_COUNT = WYTHOFF_AXIS_COUNT + 5 };
 extern const Key wythoff_keys[WYTHOFF_KEY_COUNT];
+SweepParameters wythoff_give_parameters; /* that the key `only` reads */
 
 enum { WYTHOFF_KERNEL_PORTABLE, WYTHOFF_KERNEL_REFERENCE };
 
