@@ -4,6 +4,8 @@
  * short leaps make most of their moves in window.c. */
 #include "games/walk/fast.h"
 
+#include <string.h>
+
 enum {
     TERMS_BETWEEN_PAUSES = 1 << 16,
     TERMS_BETWEEN_PAUSES_WITH_RULES = 1 << 6, /* since a rule may factor large numbers */
@@ -213,7 +215,11 @@ static bool play(FastWalk *walk, Error *error)
 bool walk_fast(const WalkRules *rules, const WalkMeans *means, WalkResult *result, Error *error)
 {
     *result = (WalkResult){.merged.status = WALK_LIMIT, .first_trapped = -1};
-    FastWalk walk = {.rules = rules, .means = means, .result = result};
+    FastWalk walk;
+    memset(&walk, 0, offsetof(FastWalk, leaps));
+    walk.rules = rules;
+    walk.means = means;
+    walk.result = result;
     rules_prepare(&walk);
     leaps_init(&walk.leaps, rules);
     bool ok =

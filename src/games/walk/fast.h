@@ -37,6 +37,7 @@ typedef struct {
     PiecePlace places[WALK_MAX_PIECES];
     Point last_leaps[WALK_MAX_PIECES]; /* kept only for `prefer` and `allow` */
     int next[WALK_MAX_PIECES];         /* the turn order, a ring without the trapped pieces */
+    /* These two are large and mostly unused, so they do not start zeroed. */
     Leaps leaps;
     RuleInputs inputs;
 } FastWalk;

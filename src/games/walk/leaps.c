@@ -71,13 +71,16 @@ void leaps_init(Leaps *leaps, const WalkRules *rules)
     Point steps[MAX_LEAPS];
     int count = leaps->count = list_steps(&rules->leaper, steps);
     leaps->spacing = leaper_spacing(&rules->leaper);
+    Address address_steps[MAX_LEAPS], origin = leaps_address(leaps, (Point){0});
+    for (int i = 0; i < count; i++)
+        address_steps[i] = leaps_address(leaps, steps[i]) - origin;
     for (int side = 0; side < SIDE_COUNT; side++) {
         Point normal = ring_normals[rings_preferred(rules->board, rules->choose)][side];
         Leap *list = leaps->lists + side * (count + 1);
         for (int i = 0; i < count; i++) {
             Point step = steps[i];
-            Address address_step = leaps_address(leaps, step) - leaps_address(leaps, (Point){0});
-            list[i] = (Leap){step, address_step, normal.x * step.x + normal.y * step.y};
+
+            list[i] = (Leap){step, address_steps[i], normal.x * step.x + normal.y * step.y};
         }
         qsort(list, (size_t)count, sizeof(Leap), compare_outwards);
         list[count] = (Leap){.outwards = INT64_MAX};
@@ -87,10 +90,10 @@ void leaps_init(Leaps *leaps, const WalkRules *rules)
 
 TileColour leaps_colour(const Leaps *leaps, const WalkRules *rules)
 {
-    Address first = leaps_address(leaps, board_point(rules->board, rules->starts[0]));
-    for (int i = 0; i < leaps->count; i++)
-        if (address_colour(first + leaps->lists[i].address_step) != address_colour(first))
+    for (const Leap *leap = leaps->lists; leap < leaps->lists + leaps->count; leap++)
+        if ((leap->step.x + leap->step.y) / leaps->spacing % 2)
             return BOTH_COLOURS;
+    Address first = leaps_address(leaps, board_point(rules->board, rules->starts[0]));
     for (int piece = 1; piece < rules->piece_count; piece++) {
         Address other = leaps_address(leaps, board_point(rules->board, rules->starts[piece]));
         if (address_colour(other) != address_colour(first))

@@ -141,8 +141,8 @@ bool rules_best_leap(FastWalk *walk, int piece, const Leap **best, int64_t *labe
             return false;
     if (rules->choose != CHOOSE_LABEL)
         count = keep_nearest(walk, piece, count);
-    const OpenLeap *chosen = least_label(open, count);
-    *best = count ? chosen->leap : NULL;
-    *label = chosen->label;
+    OpenLeap chosen = count ? *least_label(open, count) : (OpenLeap){0};
+    *best = chosen.leap;
+    *label = chosen.label;
     return true;
 }
