@@ -7,6 +7,7 @@ the other formats, still as outlines. Only this picture needs those two.
 from __future__ import annotations
 
 import itertools
+import sys
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,7 +35,8 @@ def draw_diagrams(request: Request, picture: str) -> None:
     except (ImportError, OSError) as error:
         raise ViewError(
             f"a diagram needs python-chess, and CairoSVG unless it is .svg ({error}). Install them "
-            "with 'pip install chess cairosvg', or set GAMECENSUS_PYTHON to a Python that has them"
+            f"with '{sys.executable} -m pip install chess cairosvg', or set GAMECENSUS_PYTHON to a "
+            "Python that has them"
         ) from error
 
     panels = []
