@@ -101,3 +101,41 @@ def test_bad_input(flags, cause):
     done = run("lines", *flags, status=2)
     assert cause in done.stderr
     assert done.stdout == ""
+
+
+def mates(depth, *flags):
+    return games(run("lines", "--depth", depth, "--mates", *flags).stdout)
+
+
+def test_mates_by_man_are_those_that_the_census_counts():
+    assert len(mates(6, "--by", "knight", "--threads", 3)) == 570
+    assert all(re.search(r" R\w+# 1-0$", game) for game in mates(6, "--by", "rook"))
+    assert len(mates(6, "--by", "promotion", "--memory", "8M")) == 10
+    assert mates(6, "--by", "pawn") == []
+
+
+def test_proof_games_and_limit_keep_the_order():
+    every, proofs = mates(5), mates(5, "--proof-games")
+    assert (len(every), len(proofs)) == (212, 19)
+    assert proofs == [game for game in every if game in proofs]
+    assert mates(5, "--by", "queen", "--limit", 7) == every[:7]
+    assert len(games(run("lines", "--depth", 9, "--limit", 2).stdout)) == 2
+
+
+@pytest.mark.parametrize(("fen", "man"), zip(RARE_MATES, ["rook", "king", "pawn"]))
+def test_rare_mates_belong_to_the_man_that_moves(fen, man):
+    assert f"1. {RARE_MATES[fen]} 1-0" in mates(1, "--fen", fen, "--by", man, "--proof-games")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--by", "king"], "add --mates"),
+        (["--proof-games"], "add --mates"),
+        (["--mates", "--by", "kign"], "king"),
+        (["--mates", "--memory", "1M"], "at least"),
+        (["--limit", 0], "--limit"),
+    ],
+)
+def test_bad_choices_are_refused(flags, cause):
+    assert cause in run("lines", "--depth", 5, *flags, status=2).stderr

@@ -108,3 +108,61 @@ def test_counts_pass_64_bits_and_overflow_is_an_error():
 
 def test_to_sets_the_depth():
     assert run("perft", "--to", 2, "--format", "bfile").stdout == "0 1\n1 20\n2 400\n"
+
+
+def stats(*flags, **options):
+    return [" ".join(row.values()) for row in rows("perft", "--stats", *flags, **options)]
+
+
+def test_statistics():
+    """Chess Programming Wiki, "Perft Results"."""
+    assert stats("--depth", 6)[6] == "6 119060324 2812008 5248 0 0 809099 329 46 10828"
+    ending = "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -"
+    assert stats("--depth", 5, "--fen", ending)[5] == "5 674624 52051 1165 0 0 52950 1292 3 0"
+    assert stats("--depth", 0) == ["0 1 0 0 0 0 0 0 0 0"]
+    assert "'stats'" in run("perft", "--depth", 1, "--table", "stats", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--divide"],
+        ["--divide", "--units", 200, "--split-depth", 0],
+        ["--transpositions", "false", "--units", 7],
+        ["--split-depth", 3, "--units", 20],
+        ["--kernel", "reference", "--units", 2],
+    ],
+)
+def test_statistics_ignore_how_the_job_was_cut(flags):
+    job = ["--depth", 3, "--fen", KIWIPETE, "--table", "stats"]
+    assert stats(*job, *flags)[1:] == [
+        "1 48 8 0 2 0 0 0 0 0",
+        "2 2039 351 1 91 0 3 0 0 0",
+        "3 97862 17102 45 3162 0 993 0 0 1",
+    ]
+
+
+def test_divide_tells_its_total_and_is_the_same_with_statistics():
+    job = ["perft", "--depth", 3, "--divide"]
+    assert "total: 8902 nodes" in run(*job).stderr
+    assert rows(*job, "--stats") == rows(*job)
+    assert "total: 270726 plays, 3 mates" in run("mirror", "--depth", 4, "--divide").stderr
+
+
+def test_a_count_in_the_fen_that_disagrees_gets_a_warning():
+    def warnings(operations, *flags):
+        return run("perft", "--depth", 2, "--fen", f"{KIWIPETE} {operations}", *flags).stderr
+
+    assert ";D2 2040, but the count is 2039" in warnings(";D1 48 ;D2 2040 ;D3 1", "-o", "job.h5")
+    assert ";D1 47" in warnings(";D1 47", "-o", "job.h5")
+    assert warnings(";D1 48 ;D2 2039 ;D3 1") == warnings(";D1 48", "--moves", "a3") == ""
+
+
+def test_a_deep_job_is_cut_by_ownership_and_has_the_same_digest():
+    job = ["perft", "--fen", KIWIPETE, "--depth", 6]
+    run(*job, "-o", "owned.h5", "--memory", "64M")
+    run(*job, "-o", "prefixes.h5", "--split-depth", 1)
+    with h5py.File("owned.h5") as owned, h5py.File("prefixes.h5") as prefixes:
+        assert owned.attrs["unit_scheme"] == b"board-class-1"
+        assert prefixes.attrs["unit_scheme"] == b"move-prefix-1"
+        assert owned.attrs["digest"] == prefixes.attrs["digest"]

@@ -152,6 +152,31 @@ static inline Position random_position(Random *random)
     return scatter_position(random, false);
 }
 
+/* One with castling rights of Chess960, and often with sliders on the home ranks. */
+static inline Position random_chess960_position(Random *random)
+{
+    Scatter scatter = {
+        random, false, {.en_passant = NO_SQUARE, .turn = random_below(random, 2)}, 0};
+    Position *position = &scatter.position;
+    for (Colour colour = WHITE; colour <= BLACK; colour++)
+        scatter_put(&scatter, home_rank(colour), colour, KING);
+    for (Colour colour = WHITE; colour <= BLACK; colour++) {
+        Bitboard below_king = (position->pieces[KING] & position->colours[colour]) - 1;
+        Bitboard rooks = position->pieces[ROOK];
+        scatter_put(&scatter, home_rank(colour) & below_king, colour, ROOK);
+        scatter_put(&scatter, home_rank(colour) & ~below_king, colour, ROOK);
+        position->castling |= position->pieces[ROOK] & ~rooks;
+    }
+    for (Colour colour = WHITE; colour <= BLACK; colour++)
+        if (scatter_chance(&scatter, 2))
+            scatter_put(&scatter, home_rank(colour), opponent_of(colour), ROOK);
+    if (scatter_chance(&scatter, 2))
+        scatter_close(&scatter, RANK(1) | RANK(8));
+    for (uint64_t men = random_below(random, 16); men; men--)
+        scatter_man(&scatter);
+    return *position;
+}
+
 /* One that mirror_check_start accepts too. */
 static inline Position random_symmetric_position(Random *random)
 {

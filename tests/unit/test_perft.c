@@ -67,6 +67,18 @@ static void kernels_agree_on_random_positions(void **state)
     perft_free(perft);
 }
 
+static void kernels_agree_on_chess960(void **state)
+{
+    (void)state;
+    Random random = {960};
+    Perft *perft = perft_new(0, &error);
+    for (long i = 0; i < 2000 * testing_effort(); i++) {
+        Position position = random_chess960_position(&random);
+        expect_literal(perft, &position, i % 100 ? 2 : 3);
+    }
+    perft_free(perft);
+}
+
 static void the_cache_changes_no_count(void **state)
 {
     (void)state;
@@ -236,6 +248,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_agree_on_random_positions),
+        cmocka_unit_test(kernels_agree_on_chess960),
         cmocka_unit_test(the_cache_changes_no_count),
         cmocka_unit_test(distant_moves_change_the_replies),
         cmocka_unit_test(the_cache_tells_boards_and_depths_apart),
@@ -248,6 +261,7 @@ int main(void)
         cmocka_unit_test_prestate(passes_whole_suite, "perft/whittington.epd"),
         cmocka_unit_test_prestate(passes_whole_suite, "perft/mosca_enpassant.epd"),
         cmocka_unit_test_prestate(passes_whole_suite, "perft/mosca_double_check.epd"),
+        cmocka_unit_test_prestate(passes_whole_suite, "perft/chess960.epd"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

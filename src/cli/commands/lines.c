@@ -7,29 +7,37 @@
 #include "cli/output/printer.h"
 #include "games/chess/fen.h"
 #include "games/chess/move_list.h"
+#include "kinds/chess/mate_guide.h"
 #include "kinds/chess/setup.h"
+#include "run/rank/resources.h"
 
 enum { PGN_WIDTH = 79 };
 
 typedef struct {
-    char white[MOVE_TEXT_SIZE], black[MOVE_TEXT_SIZE]; /* `black` is empty after a mate */
+    Position from;
+    Play play;
+    /* Both are empty until a game needs them, and `black` stays so after a mate. */
+    char white[MOVE_TEXT_SIZE], black[MOVE_TEXT_SIZE];
 } WrittenPlay;
 
 typedef struct {
     char fen[FEN_TEXT_SIZE];
     bool only_mates;
+    MateQuery query;    /* its root is after --moves */
+    MateGuide *guide;   /* owned; NULL while every line is played out */
+    double patience;    /* the positions that may yet be played through without it */
     WrittenPlay *plays; /* owned; those of --moves come first */
-    size_t length;      /* of a whole game */
-    uint64_t printed;
+    size_t opening;     /* the number of those */
+    uint64_t printed, limit;
 } Games;
 
-static void write_play(WrittenPlay *written, const Position *position, const Play *play)
+static void write_play(WrittenPlay *written)
 {
-    *written = (WrittenPlay){0};
-    notation_san(position, play->move, written->white);
-    Position half = position_after(position, play->move);
-    if (!play->mates)
-        notation_san(&half, mirror_move(play->move), written->black);
+    Move move = written->play.move;
+    notation_san(&written->from, move, written->white);
+    Position half = position_after(&written->from, move);
+    if (!written->play.mates)
+        notation_san(&half, mirror_move(move), written->black);
 }
 
 /* Returns the new length of the line. */
@@ -52,8 +60,10 @@ static void print_game(Games *games, bool mates)
         printf("[FEN \"%s\"]\n[SetUp \"1\"]\n", games->fen);
     putchar('\n');
     int column = 0;
-    for (size_t i = 0; i < games->length; i++) {
-        const WrittenPlay *play = &games->plays[i];
+    for (size_t i = 0; i < games->opening + games->query.depth; i++) {
+        WrittenPlay *play = &games->plays[i];
+        if (!*play->white)
+            write_play(play);
         char text[48];
         snprintf(text, sizeof text, "%zu. %s%s%s", i + 1, play->white, *play->black ? " " : "",
                  play->black);
@@ -63,47 +73,93 @@ static void print_game(Games *games, bool mates)
     fputs("\n\n", stdout);
 }
 
-/* Prints the games that go on from a position reached after `played` plays. */
-static void print_games(Games *games, const Position *position, size_t played)
+static bool is_wanted_mate(const Games *games, const Position *position, Move move)
 {
-    if (played == games->length) {
+    const MateQuery *query = &games->query;
+    return (query->man == NO_MATE || mating_man(position, move) == query->man) &&
+           (!query->proof_games || mate_guide_proves(games->guide, position, move));
+}
+
+/* The guide only prunes, so it may join at any point. A game that is near is found without it. */
+static bool call_guide(Games *games, Error *error)
+{
+    if (games->only_mates && !games->guide && games->patience-- <= 0)
+        return (games->guide = mate_guide_new(&games->query, error));
+    return true;
+}
+
+/* Prints the games that go on from a position after n moves of the depth. */
+static bool print_games(Games *games, const Position *position, int n, Error *error)
+{
+    if (n == games->query.depth) {
         if (!games->only_mates)
             print_game(games, false);
-        return;
+        return true;
     }
-    bool last = played + 1 == games->length;
+    if (!call_guide(games, error))
+        return false;
+    if (games->guide && !mate_guide_admits(games->guide, n, position))
+        return true;
+    bool last = n + 1 == games->query.depth;
     Move moves[MAX_MOVES];
     size_t count = position_moves(position, moves);
-    for (size_t i = 0; i < count && printer_is_open(); i++) {
+    for (size_t i = 0; i < count && games->printed < games->limit && printer_is_open(); i++) {
         Position half = position_after(position, moves[i]);
         if (last && games->only_mates && !position_in_check(&half))
             continue;
         Play play;
         if (!mirror_play(position, moves[i], &play))
             continue;
-        write_play(&games->plays[played], position, &play);
-        if (!play.mates)
-            print_games(games, &play.after, played + 1);
-        else if (last)
+        games->plays[games->opening + n] = (WrittenPlay){.from = *position, .play = play};
+        if (!play.mates && !print_games(games, &play.after, n + 1, error))
+            return false;
+        if (play.mates && last && is_wanted_mate(games, position, play.move))
             print_game(games, true);
     }
+    return true;
 }
 
-/* Writes down and plays the moves that move_list_play_mirror has checked and spelled, and sets
- * *played to their number. */
-static bool play_opening(Games *games, const char *moves, Position *position, size_t *played,
-                         Error *error)
+/* Notes the moves that move_list_play_mirror has checked and spelled. */
+static bool note_opening(Games *games, const char *moves, Position position, Error *error)
 {
     for (Token word; (word = token_next(&moves, "")).length;) {
         Move move;
-        Play play;
-        if (!notation_parse(position, word, &move, error))
+        WrittenPlay *written = &games->plays[games->opening++];
+        if (!notation_parse(&position, word, &move, error))
             return false;
-        mirror_play(position, move, &play);
-        write_play(&games->plays[(*played)++], position, &play);
-        *position = play.after;
+        written->from = position;
+        mirror_play(&position, move, &written->play);
+        position = written->play.after;
     }
     return true;
+}
+
+static bool read_query(const Arguments *arguments, Games *games, Error *error)
+{
+    const double positions_a_second = 1e5, share_unguided = 0.05;
+    const char *man = option_text(arguments, "by"), *memory = option_text(arguments, "memory");
+    MateQuery *query = &games->query;
+    query->depth = (int)option_integer(arguments, "depth");
+    query->proof_games = option_boolean(arguments, "proof-games");
+    for (query->man = 0; query->man < NO_MATE; query->man++)
+        if (man && !strcmp(man, mating_man_names[query->man]))
+            break;
+    games->only_mates = option_boolean(arguments, "mates");
+    games->limit =
+        option_text(arguments, "limit") ? (uint64_t)option_integer(arguments, "limit") : UINT64_MAX;
+    if (!games->only_mates && (man || query->proof_games))
+        return error_set(error, STATUS_USAGE, "--%s chooses among the mates; add --mates",
+                         man ? "by" : "proof-games");
+    if (!games->only_mates || query->depth == 0)
+        return true;
+    query->threads = option_text(arguments, "threads") ? (int)option_integer(arguments, "threads")
+                                                       : resources_cores();
+    query->memory = resources_memory();
+    if (memory && !parse_size(memory, &query->memory, error))
+        return false;
+    if (!query->proof_games)
+        games->patience = share_unguided * mate_guide_seconds(query) * positions_a_second;
+    return mate_query_fits(query, error);
 }
 
 static bool lines_run(const Arguments *arguments, Error *error)
@@ -114,22 +170,20 @@ static bool lines_run(const Arguments *arguments, Error *error)
     if (!fen_parse(option_text(arguments, "fen"), &position, error) ||
         !mirror_check_start(&position, error))
         return error_prefix(error, "--fen");
-    Position opened = position;
-    char *moves = move_list_play_mirror(option_text(arguments, "moves"), &opened, error);
+    Games games = {.query.root = position};
+    char *moves = move_list_play_mirror(option_text(arguments, "moves"), &games.query.root, error);
     if (!moves)
         return error_prefix(error, "--moves");
 
-    size_t depth = option_integer(arguments, "depth"), played = 0;
-    Games games = {.only_mates = option_boolean(arguments, "mates"),
-                   .plays = alloc_zeroed(strlen(moves) + depth, sizeof(WrittenPlay))};
     fen_format(&position, games.fen);
-    bool done = play_opening(&games, moves, &position, &played, error);
+    games.plays = alloc_zeroed(strlen(moves) + CHESS_MAX_DEPTH, sizeof(WrittenPlay));
+    bool done =
+        read_query(arguments, &games, error) && note_opening(&games, moves, position, error);
     if (done) {
-        games.length = played + depth;
         printer_begin();
-        print_games(&games, &position, played);
-        done = printer_end(error);
+        done = print_games(&games, &games.query.root, 0, error) && printer_end(error);
     }
+    mate_guide_free(games.guide);
     free(games.plays);
     free(moves);
     return done;
@@ -142,6 +196,26 @@ static const Key options[] = {
      .required = true,
      .max = CHESS_MAX_DEPTH},
     {.name = "mates", .type = KEY_BOOLEAN, .help = "print only the games that end in mate"},
+    {.name = "by",
+     .type = KEY_WORD,
+     .help = "with --mates: only those by this man's move; a promotion is no pawn's move",
+     .choices = mating_man_names},
+    {.name = "proof-games",
+     .type = KEY_BOOLEAN,
+     .help = "with --mates: only those whose last diagram no other game of that length has"},
+    {.name = "limit",
+     .type = KEY_INTEGER,
+     .help = "stop after so many games (default: print all)",
+     .min = 1,
+     .max = INT64_MAX},
+    {.name = "threads",
+     .type = KEY_INTEGER,
+     .help = "threads for the search of the mates (default: the cores)",
+     .min = 1,
+     .max = 4096},
+    {.name = "memory",
+     .type = KEY_SIZE,
+     .help = "memory for that search, such as 4G (default: half of the machine's)"},
     {.name = "fen",
      .type = KEY_TEXT,
      .fallback = FEN_START,
@@ -154,7 +228,7 @@ static const Key options[] = {
 
 const Command lines_command = {
     .name = "lines",
-    .usage = "--depth N [--mates] [--fen FEN] [--moves MOVES]",
+    .usage = "--depth N [--mates [--by MAN] [--proof-games]] [--limit N] [OPTIONS]",
     .help = "print games of mirror chess as PGN",
     .details =
         "The games are those that row N of 'gamecensus mirror' counts, as plays or as mates.",

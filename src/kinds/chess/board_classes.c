@@ -8,7 +8,6 @@
 #include "kinds/chess/setup.h"
 
 enum {
-    UNIT_BYTES = 512 << 20, /* aimed at, so that a unit suits a core of a cluster */
     MOST_AUTO_CLASSES = 65536,
     LEAST_SAMPLE = 512,
     MOST_SAMPLE = 8192,
@@ -48,7 +47,9 @@ static bool cut_class(ClassCutter *cutter, BoardClass class, double share, Error
 bool board_classes_plan(const ClassWork *work, double wanted, const Planning *planning, Plan *plan,
                         Error *error)
 {
-    double needed = fmin(fmax(1, work->bytes / UNIT_BYTES), MOST_AUTO_CLASSES);
+    /* A unit should suit a core of a cluster. Those of mirror chess share far more ancestors. */
+    double unit_bytes = work->mirror ? 0x1p31 : 0x1p29;
+    double needed = fmin(fmax(1, work->bytes / unit_bytes), MOST_AUTO_CLASSES);
     double classes = fmax(wanted, needed);
     size_t size = classes > 1 ? (size_t)fmin(LEAST_SAMPLE + 64 * classes, MOST_SAMPLE) : 0;
     ClassCutter cutter = {work,
@@ -75,7 +76,7 @@ BoardClass board_class_of(const Unit *unit)
 ClassWork board_classes_census(const Position *root, bool mirror, int depth)
 {
     const double seconds_a_parent = mirror ? 1.2e-6 : 4e-7;
-    const double bytes_a_parent = mirror ? 16 * MIRROR_POSITION_BYTES : 3 * CHESS_POSITION_BYTES;
+    const double bytes_a_parent = mirror ? 10 * MIRROR_POSITION_BYTES : 2.5 * CHESS_POSITION_BYTES;
     double sizes[CHESS_MAX_DEPTH + 1];
     estimate_level_sizes(root, mirror, depth, true, sizes);
     ClassWork work = {*root, mirror, depth, .bytes = bytes_a_parent * sizes[depth ? depth - 1 : 0]};

@@ -6,7 +6,6 @@
 
 #include "base/alloc.h"
 #include "base/cpu.h"
-#include "games/chess/census_reference.h"
 #include "games/chess/overflow.h"
 #include "kinds/chess/board_classes.h"
 #include "kinds/chess/prefix.h"
@@ -111,32 +110,17 @@ static bool make_plan(const Setup *setup, const Planning *planning, Plan *plan, 
 {
     const ChessSetup *chess = setup;
     ClassWork work = board_classes_census(&chess->start, is_mirror(chess), chess->depth);
-    /* More classes share more ancestors, so there are only half as many as perft would have. */
+    /* More classes share more ancestors, so there are a quarter as many as perft would have. */
     return board_classes_plan(&work,
-                              fmax(chess_units_for(work.seconds) / 2, (double)planning->wanted),
+                              fmax(chess_units_for(work.seconds) / 4, (double)planning->wanted),
                               planning, plan, error);
 }
 
-typedef struct {
-    CensusReference reference; /* first, so that `owns` can find the class */
-    BoardClass class;
-} ClassReference;
-
-static bool class_owns(const CensusReference *reference, const Position *position)
+static bool count_level(size_t kernel, const ClassSearch *search, LevelCensus *level, Error *error)
 {
-    return board_class_holds(&((const ClassReference *)reference)->class, &reference->root,
-                             position);
-}
-
-static bool count_level(const Task *task, const ClassSearch *search, LevelCensus *level,
-                        Error *error)
-{
-    if (task->kernel != KERNEL_REFERENCE)
-        return class_search_census((PerftKernel)task->kernel, *search, level, error);
-    ClassReference plain = {
-        {search->mirror, search->root, class_owns, search->onward, task->memory, task->stop},
-        search->class};
-    return census_by_reference(&plain.reference, search->depth, level, error);
+    return kernel == KERNEL_REFERENCE
+               ? class_search_census_reference(search, level, error)
+               : class_search_census((PerftKernel)kernel, *search, level, error);
 }
 
 /* Each level has a search of its own, which prunes for it alone. Together the earlier ones cost a
@@ -150,7 +134,7 @@ static bool compute(const Task *task, Error *error)
     for (search.depth = 0; search.depth <= setup->depth; search.depth++) {
         LevelCensus level;
         search.onward = search.depth < setup->depth;
-        if (!count_level(task, &search, &level, error))
+        if (!count_level(task->kernel, &search, &level, error))
             return false;
         memcpy(task->counters + (size_t)search.depth * LEVEL_COUNTERS, &level, sizeof level);
     }

@@ -2,7 +2,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MERGED_KERNEL_H
 #define GAMECENSUS_GAMES_CHESS_MERGED_KERNEL_H
 
-#include "games/chess/merged/search.h"
+#include "games/chess/merged/request.h"
 
 typedef struct {
     /* Adds to `level`, for a depth that is also the split. If the class does not fit in the memory,

@@ -1,111 +1,128 @@
 /* Counting the distinct positions of a level without holding it, though it is several times the
  * size of the one before.
  *
- * Most moves stay within a group of positions, which the game defines. So the parents are sorted by
- * group, and each group's children are merged in a small table, counted and forgotten in turn. The
- * moves that leave a group are all made first, and their children wait in a list. If the parents
- * come in parts, all the children of the earlier parts wait there too. */
+ * Most moves stay within a group of positions, and the others lead to lower groups. So the parents
+ * are sorted into the bins of waiting.h, which are taken from the highest down. A bin's children
+ * are merged in a small table, with those that waited for it, and are then counted and forgotten.
+ * If the parents come in parts, all the children of the earlier parts wait. */
 #ifndef GAMECENSUS_GAMES_CHESS_MERGED_LAST_LEVEL_H
 #define GAMECENSUS_GAMES_CHESS_MERGED_LAST_LEVEL_H
 
 #include "games/chess/merged/kernel.h"
 #include "games/chess/merged/levels.h"
+#include "games/chess/merged/waiting.h"
 
 typedef struct {
     LevelSearch searcher; /* first, so that its visitor can find the rest */
     LevelCensus *result;
-    MergedLevel waiting;
+    Waiting waiting;
     bool overfull; /* the waiting positions do not fit */
-    void *group_memory;
-    size_t group_bytes;
+    void *table_memory;
+    size_t table_bytes;
+    uint64_t groups[ARRIVAL_ROOM + WEIGHT_STRIDE]; /* in which the arrivals would have stayed */
 } CensusSearch;
-
-/* Positions in the order of their groups. Those of group g are order[starts[g]..starts[g + 1]). */
-typedef struct {
-    const WeightedKey *positions;
-    uint32_t *order, *starts;
-} Grouped;
 
 /* The game defines this after it has included this file. It adds to census->result the nodes and
  * mates of the next move from a whole part of the level. */
 static bool look_onward(CensusSearch *census, const MergedLevel *level);
 
-HOT size_t group_of(const LevelKey *key, bool is_parent, size_t groups)
-{
-    return group_hash(key, is_parent) * groups >> 32;
-}
-
-/* A counting sort, in count + groups + 2 words. */
-static Grouped sort_into_groups(const WeightedKey positions[], size_t count, bool are_parents,
-                                size_t groups, uint32_t words[])
-{
-    uint32_t *order = words + groups + 2, *starts = words;
-    memset(starts, 0, (groups + 2) * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[group_of(&positions[i].key, are_parents, groups) + 2]++;
-    for (size_t group = 2; group < groups + 2; group++)
-        starts[group] += starts[group - 1];
-    for (size_t i = 0; i < count; i++)
-        order[starts[group_of(&positions[i].key, are_parents, groups) + 1]++] = (uint32_t)i;
-    return (Grouped){positions, order, starts};
-}
-
-/* The diagrams of one group whose hash has `bits` under `mask`; at first, all of them. */
+/* The diagrams of one bin whose hash has `bits` under `mask`; at first, all of them. */
 typedef struct {
-    const Grouped *parents, *waiting;
-    size_t group;
+    const WeightedKey *parents;
+    const uint32_t *order; /* of the bin's parents */
+    size_t parent_count;
+    WaitingBin *bin;
     uint32_t mask, bits;
-} GroupPart;
+    MergedLevel level; /* opened for the first arrivals */
+    bool too_large;
+} BinPart;
 
-/* False if the level is full. */
-static __attribute__((noinline)) bool merge_into_group(MergedLevel *level, Arrivals *arrivals,
-                                                       const GroupPart *part)
+/* Keeps the arrivals that stay. The others wait, unless an earlier pass has seen to that. */
+HOT bool part_with_leavers(CensusSearch *census, bool first_pass)
 {
-    if (!level_has_room(level)) {
-        arrivals->count = 0;
-        return false;
+    Arrivals *arrivals = &census->searcher.arrivals;
+    uint16_t leavers[ARRIVAL_ROOM];
+    size_t count = arrivals->count, leaving = 0;
+    for (size_t i = 0; i < count; i++) {
+        leavers[leaving] = (uint16_t)i;
+        leaving += group_of(&arrivals->keys[i], false) != census->groups[i];
     }
-    if (part->mask) {
-        size_t kept = 0;
-        for (size_t i = 0; i < arrivals->count; i++) {
-            arrivals->positions[kept] = arrivals->positions[i];
-            kept += (diagram_hash(&arrivals->positions[i].key) & part->mask) == part->bits;
-        }
-        arrivals->count = kept;
+    while (leaving--) {
+        size_t i = leavers[leaving];
+        if (first_pass && !waiting_add(&census->waiting, &arrivals->keys[i], arrivals->weights[i]))
+            return false;
+        arrivals->keys[i] = arrivals->keys[--count];
+        arrivals->weights[i] = arrivals->weights[count];
     }
-    level_merge(level, arrivals, true);
+    arrivals->count = count;
     return true;
 }
 
-/* False if the level is full, or the search is stopped. */
-static bool fill_group(LevelSearch *searcher, const GroupPart *part, MergedLevel *level)
+static __attribute__((noinline)) void merge_into_part(CensusSearch *census, BinPart *part)
 {
-    Arrivals *arrivals = &searcher->arrivals;
-    const Grouped *waiting = part->waiting, *grouped = part->parents;
-    for (size_t i = waiting->starts[part->group], end = waiting->starts[part->group + 1]; i < end;
-         i++) {
-        if (i + SLOT_LEAD < end)
-            prefetch_position(&waiting->positions[waiting->order[i + SLOT_LEAD]]);
-        arrivals->positions[arrivals->count++] = waiting->positions[waiting->order[i]];
-        if (arrivals->count >= ARRIVAL_BATCH && !merge_into_group(level, arrivals, part))
-            return false;
+    Arrivals *arrivals = &census->searcher.arrivals;
+    size_t kept = part->mask ? 0 : arrivals->count;
+    for (size_t i = kept; i < arrivals->count; i++) {
+        arrivals->keys[kept] = arrivals->keys[i];
+        arrivals->weights[kept] = arrivals->weights[i];
+        kept += (diagram_hash(&arrivals->keys[i]) & part->mask) == part->bits;
     }
-    Parents parents = {.n = searcher->deepest};
-    size_t end = grouped->starts[part->group + 1];
-    for (size_t i = grouped->starts[part->group]; i < end; i += PARENT_BATCH) {
-        load_parents(searcher, &parents, grouped->positions, grouped->order, i, end, STAYING_MOVES);
-        for (int parent = 0; parent < parents.count; parent++) {
-            expand(searcher, &parents, parent);
-            if (arrivals->count >= ARRIVAL_BATCH &&
-                !(merge_into_group(level, arrivals, part) &&
-                  stop_poll(searcher->search->stop, searcher->error)))
-                return false;
-        }
-    }
-    return merge_into_group(level, arrivals, part);
+    arrivals->count = kept;
+    if (kept && !part->level.positions)
+        part->level = level_open(census->table_memory, census->table_bytes,
+                                 10 * part->parent_count + part->bin->count / 2);
+    part->too_large |= kept && !level_has_room(&part->level);
+    if (kept && !part->too_large)
+        level_merge(&part->level, arrivals, true);
+    arrivals->count = 0;
 }
 
-static void tally_group(const MergedLevel *level, LevelCensus *result)
+static bool add_waiting(CensusSearch *census, BinPart *part)
+{
+    Arrivals *arrivals = &census->searcher.arrivals;
+    size_t count = (part->bin->count - 1) % WAITING_PAGE + 1;
+    for (const WaitingPage *page = part->bin->newest; page; page = page->next) {
+        for (size_t i = 0; i < count; i++) {
+            if (page->next)
+                __builtin_prefetch(&page->next->positions[i]);
+            arrivals->keys[arrivals->count] = page->positions[i].key;
+            arrivals->weights[arrivals->count++] = page->positions[i].weight;
+        }
+        count = WAITING_PAGE;
+        if (arrivals->count < ARRIVAL_BATCH && page->next)
+            continue;
+        merge_into_part(census, part);
+        if (!stop_poll(census->searcher.search->stop, census->searcher.error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_children(CensusSearch *census, BinPart *part)
+{
+    LevelSearch *searcher = &census->searcher;
+    Arrivals *arrivals = &searcher->arrivals;
+    Parents parents = {.n = searcher->deepest};
+    for (size_t i = 0; i < part->parent_count; i++) {
+        if (i % PARENT_BATCH == 0)
+            load_parents(searcher, &parents, part->parents, part->order, i, part->parent_count);
+        uint64_t group = group_of(&parents.keys[i % PARENT_BATCH], true);
+        size_t first = arrivals->count;
+        expand(searcher, &parents, i % PARENT_BATCH);
+        for (; first < arrivals->count; first += WEIGHT_STRIDE)
+            for (size_t j = 0; j < WEIGHT_STRIDE; j++)
+                census->groups[first + j] = group;
+        if (arrivals->count < ARRIVAL_BATCH && i + 1 < part->parent_count)
+            continue;
+        census->overfull = !part_with_leavers(census, !part->mask);
+        if (census->overfull || !stop_poll(searcher->search->stop, searcher->error))
+            return false;
+        merge_into_part(census, part);
+    }
+    return true;
+}
+
+static void tally_bin(const MergedLevel *level, LevelCensus *result)
 {
     size_t single = 0, repeats = 0, proof_games = 0;
     Count lines = 0;
@@ -122,64 +139,66 @@ static void tally_group(const MergedLevel *level, LevelCensus *result)
 }
 
 /* A part that does not fit is halved. */
-static bool count_group(CensusSearch *census, GroupPart part)
+static bool count_part(CensusSearch *census, BinPart part)
 {
-    LevelSearch *searcher = &census->searcher;
-    const uint32_t *parents = &part.parents->starts[part.group];
-    const uint32_t *waiting = &part.waiting->starts[part.group];
-    size_t expected = (size_t)12 * (parents[1] - parents[0]) + (waiting[1] - waiting[0]);
-    MergedLevel level = level_open(census->group_memory, census->group_bytes, expected);
-    bool fits = fill_group(searcher, &part, &level);
-    if (!stop_poll(searcher->search->stop, searcher->error))
+    BinPart half = part;
+    if (!add_waiting(census, &part) || !add_children(census, &part))
         return false;
-    if (fits) {
-        tally_group(&level, census->result);
-        return !searcher->search->onward || look_onward(census, &level);
+    if (!part.too_large) {
+        tally_bin(&part.level, census->result);
+        return !census->searcher.search->onward || look_onward(census, &part.level);
     }
-    uint32_t next_bit = part.mask + 1;
+    uint32_t next_bit = half.mask + 1;
     if (!next_bit)
-        return error_set(searcher->error, STATUS_FAILED,
+        return error_set(census->searcher.error, STATUS_FAILED,
                          "too many positions are alike; raise 'memory'");
-    part.mask |= next_bit;
-    GroupPart other = part;
+    half.mask |= next_bit;
+    BinPart other = half;
     other.bits |= next_bit;
-    return count_group(census, part) && count_group(census, other);
+    return count_part(census, half) && count_part(census, other);
 }
 
-/* The sorts take the room that the two levels' hash tables had: four words for each position. */
-static bool count_groups(CensusSearch *census, WeightedKey positions[], size_t count)
+/* A counting sort. It takes the room that the parents' hash table had, and the end of the small
+ * table's. */
+static bool count_bins(CensusSearch *census, WeightedKey parents[], size_t count)
 {
-    const MergedLevel *held = &census->waiting;
-    uint32_t *words = (uint32_t *)(positions + count);
-    size_t room = (census->searcher.end - (char *)words) / sizeof *words - count;
-    room = room < 3 * held->limit ? room : 3 * held->limit;
-    size_t groups = 1 + (count + held->count) / 64;
-    groups = groups < room - 2 ? groups : room - 2;
-    Grouped parents = sort_into_groups(positions, count, true, groups, words);
-    Grouped waiting = sort_into_groups(held->positions, held->count, false, groups,
-                                       (uint32_t *)(held->positions + held->count));
-    for (size_t group = 0; group < groups; group++)
-        if ((parents.starts[group] < parents.starts[group + 1] ||
-             waiting.starts[group] < waiting.starts[group + 1]) &&
-            !count_group(census, (GroupPart){&parents, &waiting, group, 0, 0}))
+    Waiting *waiting = &census->waiting;
+    size_t bins = waiting_bin_count(waiting);
+    uint32_t *order = (uint32_t *)(parents + count), *bin_numbers = order + count;
+    uint32_t *starts = (uint32_t *)((char *)census->table_memory + census->table_bytes);
+    memset(starts, 0, (bins + 2) * sizeof *starts);
+    for (size_t i = 0; i < count; i++) {
+        bin_numbers[i] = (uint32_t)bin_of(waiting, group_of(&parents[i].key, true));
+        starts[bin_numbers[i] + 2]++;
+    }
+    for (size_t bin = 2; bin < bins + 2; bin++)
+        starts[bin] += starts[bin - 1];
+    for (size_t i = 0; i < count; i++)
+        order[starts[bin_numbers[i] + 1]++] = (uint32_t)i;
+    for (size_t bin = 0; bin < bins; bin++) {
+        size_t parent_count = starts[bin + 1] - starts[bin];
+        if ((parent_count || waiting->bins[bin].count) &&
+            !count_part(census, (BinPart){parents, order + starts[bin], parent_count,
+                                          .bin = &waiting->bins[bin]}))
             return false;
+        waiting_release(waiting, &waiting->bins[bin]);
+    }
     return true;
 }
 
-/* The children of several parts may be the same, and so are merged as they wait. */
-static bool add_waiting(CensusSearch *census, const WeightedKey positions[], size_t count,
-                        MoveChoice choice)
+static bool make_children_wait(CensusSearch *census, const WeightedKey positions[], size_t count)
 {
     LevelSearch *searcher = &census->searcher;
+    Arrivals *arrivals = &searcher->arrivals;
     Parents parents = {.n = searcher->deepest};
     for (size_t i = 0; i < count; i++) {
         if (i % PARENT_BATCH == 0)
-            load_parents(searcher, &parents, positions, NULL, i, count, choice);
+            load_parents(searcher, &parents, positions, NULL, i, count);
         expand(searcher, &parents, i % PARENT_BATCH);
-        if (searcher->arrivals.count < ARRIVAL_BATCH && i + 1 < count)
-            continue;
-        census->overfull = !level_has_room(&census->waiting);
-        if (census->overfull || !take_arrivals(searcher, &census->waiting, choice == ALL_MOVES))
+        for (; arrivals->count && !census->overfull; arrivals->count--)
+            census->overfull = !waiting_add(&census->waiting, &arrivals->keys[arrivals->count - 1],
+                                            arrivals->weights[arrivals->count - 1]);
+        if (census->overfull || !stop_poll(searcher->search->stop, searcher->error))
             return false;
     }
     return true;
@@ -188,22 +207,13 @@ static bool add_waiting(CensusSearch *census, const WeightedKey positions[], siz
 static bool visit_parents(LevelSearch *searcher, int n, WeightedKey positions[], size_t count,
                           bool last_part)
 {
-    if (n < searcher->deepest)
-        return true;
     CensusSearch *census = (CensusSearch *)searcher;
-    return add_waiting(census, positions, count, last_part ? LEAVING_MOVES : ALL_MOVES) &&
-           (!last_part || count_groups(census, positions, count));
+    return n < searcher->deepest || (last_part ? count_bins(census, positions, count)
+                                               : make_children_wait(census, positions, count));
 }
 
-/* The root has no parents, and so waits. The search's class must hold it. */
-static bool count_root(CensusSearch *census, void *memory)
-{
-    MergedLevel *waiting = &census->waiting;
-    waiting->positions[waiting->count++] =
-        (WeightedKey){root_key(&census->searcher.search->root), 1};
-    return count_groups(census, memory, 0);
-}
-
+/* The table has an eighth of the memory, the waiting positions a quarter, and the levels the rest.
+ * The root has no parents, and so waits; at depth 0 the class must hold it. */
 static bool take_census(const ClassSearch *search, LevelCensus *result, bool *overfull,
                         Error *error)
 {
@@ -218,11 +228,13 @@ static bool take_census(const ClassSearch *search, LevelCensus *result, bool *ov
 
     size_t eighth = (search->memory_size - sizeof *census) / 8 & ~(size_t)63;
     char *memory = (char *)(census + 1);
-    census->group_memory = memory;
-    census->group_bytes = eighth;
-    census->waiting = level_open(memory + eighth, 4 * eighth, 0);
-    bool done = search->depth ? search_from_root(searcher, memory + 5 * eighth)
-                              : count_root(census, memory + 5 * eighth);
+    census->waiting = waiting_open(memory + eighth, 2 * eighth);
+    census->table_memory = memory;
+    census->table_bytes = eighth - (waiting_bin_count(&census->waiting) + 2) * sizeof(uint32_t);
+    LevelKey root = root_key(&search->root);
+    bool done = search->depth ? search_from_root(searcher, memory + 3 * eighth)
+                              : waiting_add(&census->waiting, &root, 1) &&
+                                    count_bins(census, (WeightedKey *)(memory + 3 * eighth), 0);
     *overfull = census->overfull;
     return done || *overfull;
 }

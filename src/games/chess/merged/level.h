@@ -30,14 +30,16 @@ enum {
     POSITION_BYTES = sizeof(WeightedKey) + 2 * sizeof(LevelSlot),
     ARRIVAL_BATCH = 512,
     ARRIVAL_ROOM = ARRIVAL_BATCH + MAX_MOVES,
-    SLOT_LEAD = 24, /* how far ahead of its turn an arrival's slot is fetched, */
-    MATCH_LEAD = 8, /* and the position that the slot names */
+    WEIGHT_STRIDE = 16, /* weights are written so many at a time, to spare a mispredicted loop */
+    SLOT_LEAD = 24,     /* how far ahead of its turn an arrival's slot is fetched, */
+    MATCH_LEAD = 8,     /* and the position that the slot names */
 };
 
 /* Positions on their way into a level. They go in together, so that their waits for memory overlap.
  */
 typedef struct {
-    WeightedKey positions[ARRIVAL_ROOM];
+    LevelKey keys[ARRIVAL_ROOM + CHILD_SLACK];
+    Count weights[ARRIVAL_ROOM + WEIGHT_STRIDE];
     uint32_t hashes[ARRIVAL_ROOM + SLOT_LEAD];
     size_t count;
 } Arrivals;
@@ -101,7 +103,7 @@ HOT Count unmarked(Count weight)
     return weight & (SHARES_DIAGRAM - 1);
 }
 
-HOT void level_insert(MergedLevel *level, const WeightedKey *arrival, uint32_t hash,
+HOT void level_insert(MergedLevel *level, const LevelKey *key, Count weight, uint32_t hash,
                       bool mark_diagrams)
 {
     Count marks = 0;
@@ -110,16 +112,16 @@ HOT void level_insert(MergedLevel *level, const WeightedKey *arrival, uint32_t h
         if (slot->hash != hash)
             continue;
         WeightedKey *held = &level->positions[slot->number - 1];
-        if (__builtin_expect(same_position(&held->key, &arrival->key), 1)) {
-            level->overflowed |= !count_add(&held->weight, arrival->weight);
+        if (__builtin_expect(same_position(&held->key, key), 1)) {
+            level->overflowed |= !count_add(&held->weight, weight);
             return;
         }
-        if (mark_diagrams && same_diagram(&held->key, &arrival->key)) {
+        if (mark_diagrams && same_diagram(&held->key, key)) {
             held->weight |= SHARES_DIAGRAM;
             marks = SHARES_DIAGRAM | REPEATS_DIAGRAM;
         }
     }
-    level->positions[level->count++] = (WeightedKey){arrival->key, arrival->weight | marks};
+    level->positions[level->count++] = (WeightedKey){*key, weight | marks};
     *slot = (LevelSlot){hash, (uint32_t)level->count};
 }
 
@@ -132,25 +134,24 @@ HOT void level_merge(MergedLevel *shared, Arrivals *arrivals, bool mark_diagrams
     MergedLevel level = *shared; /* so that it can stay in registers */
     uint32_t *hashes = arrivals->hashes;
     for (size_t i = 0; i < count; i++)
-        hashes[i] = diagram_hash(&arrivals->positions[i].key);
+        hashes[i] = diagram_hash(&arrivals->keys[i]);
     for (size_t i = 0; i < SLOT_LEAD; i++)
         __builtin_prefetch(first_slot(&level, hashes[i]));
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(first_slot(&level, hashes[i + SLOT_LEAD]));
         uint32_t number = first_slot(&level, hashes[i + MATCH_LEAD])->number;
         prefetch_position(&level.positions[number - (number != 0)]);
-        level_insert(&level, &arrivals->positions[i], hashes[i], mark_diagrams);
+        level_insert(&level, &arrivals->keys[i], arrivals->weights[i], hashes[i], mark_diagrams);
     }
     *shared = level;
     arrivals->count = 0;
 }
 
 /* The same without merging, after which the level's table means nothing. */
-static void level_append(MergedLevel *level, Arrivals *arrivals)
+static inline void level_append(MergedLevel *level, Arrivals *arrivals)
 {
-    memcpy(level->positions + level->count, arrivals->positions,
-           arrivals->count * sizeof *level->positions);
-    level->count += arrivals->count;
+    for (size_t i = 0; i < arrivals->count; i++)
+        level->positions[level->count++] = (WeightedKey){arrivals->keys[i], arrivals->weights[i]};
     arrivals->count = 0;
 }
 

@@ -48,7 +48,7 @@ typedef struct {
 /* Takes positions from `first` on, through `order` if there is one. */
 static void load_parents(const LevelSearch *searcher, Parents *parents,
                          const WeightedKey positions[], const uint32_t order[], size_t first,
-                         size_t end, MoveChoice choice)
+                         size_t end)
 {
     parents->count = end - first < PARENT_BATCH ? (int)(end - first) : PARENT_BATCH;
     for (int parent = 0; parent < parents->count; parent++) {
@@ -60,28 +60,25 @@ static void load_parents(const LevelSearch *searcher, Parents *parents,
         parents->weights[parent] =
             position->weight < searcher->most_weight ? position->weight : searcher->most_weight;
     }
-    survey_parents(&searcher->maker, parents->keys, parents->n, choice, &parents->survey);
+    survey_parents(&searcher->maker, parents->keys, parents->n, &parents->survey);
 }
 
 /* Adds to the arrivals those children of one parent that may yet reach the class. */
 static void expand(LevelSearch *searcher, const Parents *parents, int parent)
 {
-    MoveMaker *maker = &searcher->maker;
-    size_t count = make_children(maker, parents->keys, &parents->survey, parent, parents->n);
     Arrivals *arrivals = &searcher->arrivals;
-    size_t next = arrivals->count;
-    Count weight = parents->weights[parent];
-    for (size_t i = 0; i < count; i++) {
-        arrivals->positions[next] = (WeightedKey){maker->children[i], weight};
-        next += maker->kept[i];
-    }
-    arrivals->count = next;
+    size_t count = make_children(&searcher->maker, parents->keys, &parents->survey, parent,
+                                 parents->n, arrivals->keys + arrivals->count);
+    Count weight = parents->weights[parent], *weights = arrivals->weights + arrivals->count;
+    for (size_t done = 0; done < count; done += WEIGHT_STRIDE)
+        for (size_t i = 0; i < WEIGHT_STRIDE; i++)
+            weights[done + i] = weight;
+    arrivals->count += count;
 }
 
-static __attribute__((noinline)) bool take_arrivals(LevelSearch *searcher, MergedLevel *level,
-                                                    bool merge)
+static __attribute__((noinline)) bool take_arrivals(LevelSearch *searcher, MergedLevel *level)
 {
-    if (merge)
+    if (searcher->search->merge)
         level_merge(level, &searcher->arrivals, false);
     else
         level_append(level, &searcher->arrivals);
@@ -113,11 +110,11 @@ static bool search_levels(LevelSearch *searcher, int n, WeightedKey positions[],
         Parents parents = {.n = n};
         for (size_t i = 0; i < count; i++) {
             if (i % PARENT_BATCH == 0)
-                load_parents(searcher, &parents, positions, NULL, i, count, ALL_MOVES);
+                load_parents(searcher, &parents, positions, NULL, i, count);
             expand(searcher, &parents, i % PARENT_BATCH);
             if (searcher->arrivals.count < ARRIVAL_BATCH && i + 1 < count)
                 continue;
-            if (!take_arrivals(searcher, &next, searcher->search->merge))
+            if (!take_arrivals(searcher, &next))
                 return false;
             if (level_has_room(&next) || i + 1 == count)
                 continue;

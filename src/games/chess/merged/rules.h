@@ -4,16 +4,15 @@
  *   LevelKey      a position; equal positions have equal keys
  *   PARENT_BATCH  how many positions it likes to look at together
  *   ParentSurvey  what it finds out about those
- *   MoveMaker     its working space, with the arrays `children` and `kept` */
+ *   MoveMaker     its working space
+ *   CHILD_SLACK   how many keys make_children may write past the last
+ *   GROUP_HEIGHTS a bound on group_height */
 #ifndef GAMECENSUS_GAMES_CHESS_MERGED_RULES_H
 #define GAMECENSUS_GAMES_CHESS_MERGED_RULES_H
 
-#include "games/chess/merged/search.h"
+#include "games/chess/merged/request.h"
 
 #define HOT static inline __attribute__((always_inline))
-
-/* The game sorts positions into groups, in which most moves stay. */
-typedef enum { ALL_MOVES, LEAVING_MOVES, STAYING_MOVES } MoveChoice;
 
 HOT LevelKey root_key(const Position *root);
 HOT bool same_position(const LevelKey *a, const LevelKey *b);
@@ -22,20 +21,20 @@ HOT bool same_diagram(const LevelKey *a, const LevelKey *b);
 /* All the positions of a diagram have one hash. */
 HOT uint32_t diagram_hash(const LevelKey *key);
 
-/* Of the group that holds a position, or that holds the children by its staying moves. */
-HOT uint32_t group_hash(const LevelKey *key, bool of_children);
+/* The game sorts diagrams into groups, in which most moves stay. This names the group that holds a
+ * position, or that holds its children by those moves. Any other move leads to a lower group. */
+HOT uint64_t group_of(const LevelKey *key, bool of_children);
+HOT int group_height(uint64_t group);
 
 static void move_maker_start(MoveMaker *maker, const ClassSearch *search);
 
-/* Looks at PARENT_BATCH positions after n moves, the last of which may be stale, and may change
- * them for make_children. */
-HOT void survey_parents(const MoveMaker *maker, LevelKey parents[], int n, MoveChoice choice,
+/* Looks at PARENT_BATCH positions after n moves, the last of which may be stale. */
+HOT void survey_parents(const MoveMaker *maker, const LevelKey parents[], int n,
                         ParentSurvey *survey);
 
-/* Writes the chosen children of one of those, and returns their number. It leaves out some that
- * cannot reach the search's class by the split. For each of the rest it sets `kept` to 1 or 0, and
- * at the split only those in the class have a 1. */
-HOT size_t make_children(MoveMaker *maker, const LevelKey parents[], const ParentSurvey *survey,
-                         int parent, int n);
+/* Writes the children of one of those, and returns their number. Before the split it leaves out
+ * some that cannot reach the search's class, and at the split all that are not in it. */
+HOT size_t make_children(const MoveMaker *maker, const LevelKey parents[],
+                         const ParentSurvey *survey, int parent, int n, LevelKey children[]);
 
 #endif

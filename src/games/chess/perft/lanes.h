@@ -89,15 +89,21 @@ INLINE Lanes if_none(Lanes set)
     return (Lanes)(set == 0);
 }
 
-INLINE bool any_lane(Lanes sets)
+/* A bit for each lane whose set is empty. */
+INLINE unsigned empty_lanes(Lanes sets)
 {
 #if defined(__AVX512BW__)
-    return _mm512_test_epi64_mask((__m512i)sets, (__m512i)sets);
+    return _mm512_testn_epi64_mask((__m512i)sets, (__m512i)sets);
 #elif defined(__AVX2__)
-    return !_mm256_testz_si256((__m256i)sets, (__m256i)sets);
+    return _mm256_movemask_pd((__m256d)if_none(sets));
 #else
-    return sets[0] | sets[1];
+    return (sets[0] == 0) + 2 * (sets[1] == 0);
 #endif
+}
+
+INLINE bool any_lane(Lanes sets)
+{
+    return empty_lanes(sets) != (1U << LANE_COUNT) - 1;
 }
 
 /* From one square of a rank to another, both included. */

@@ -9,13 +9,11 @@
 typedef PerftBoard LevelKey;
 typedef Survey ParentSurvey;
 
-enum { PARENT_BATCH = LANE_COUNT };
+enum { PARENT_BATCH = LANE_COUNT, CHILD_SLACK = LANE_SLACK, GROUP_HEIGHTS = 17 };
 
 typedef struct {
     ClassView views[2]; /* by the parity of n */
     int split;
-    PerftBoard children[MAX_MOVES + LANE_SLACK];
-    uint64_t kept[MAX_MOVES + LANE_SLACK];
     Leaves leaves;
 } MoveMaker;
 
@@ -51,11 +49,15 @@ HOT uint32_t diagram_hash(const LevelKey *key)
     return (uint32_t)(board_hash(&diagram) * 0x9e3779b97f4a7c15 >> 32);
 }
 
-HOT uint32_t group_hash(const LevelKey *key, bool of_children)
+HOT uint64_t group_of(const LevelKey *key, bool of_children)
 {
     Bitboard occupied = board_occupied(key);
-    Bitboard men = of_children ? mirror_set(occupied & ~key->own) : occupied & key->own;
-    return (uint32_t)(cache_fold(men, 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9 >> 32);
+    return of_children ? mirror_set(occupied & ~key->own) : occupied & key->own;
+}
+
+HOT int group_height(uint64_t group)
+{
+    return popcount(group);
 }
 
 static void move_maker_start(MoveMaker *maker, const ClassSearch *search)
@@ -66,22 +68,15 @@ static void move_maker_start(MoveMaker *maker, const ClassSearch *search)
 }
 
 /* The moves that lead away from the class are treated as quiet ones, and so are never made. */
-HOT void survey_parents(const MoveMaker *maker, LevelKey parents[], int n, MoveChoice choice,
+HOT void survey_parents(const MoveMaker *maker, const LevelKey parents[], int n,
                         ParentSurvey *survey)
 {
     Men men = men_of(parents);
-    Lanes all = ~(Lanes){0};
-    Lanes targets = choice == LEAVING_MOVES ? men.enemy : choice == STAYING_MOVES ? men.empty : all;
-    survey->limits = limits_of(&men);
-    survey->limits.allowed &= targets;
-    survey->limits.king_targets &= targets;
-    if (choice == LEAVING_MOVES)
-        survey->limits.castlings = (Lanes){0};
-    survey->pawns = pawn_targets_of(&men, &survey->limits);
     int left = maker->split - n;
-    survey->loud = loud_on(left > 0 ? prospects_of(&maker->views[n & 1], &men, left).urgent : all);
-    for (int lane = 0; choice == STAYING_MOVES && lane < LANE_COUNT; lane++)
-        parents[lane].own = men.own[lane]; /* without the capture en passant */
+    survey->limits = limits_of(&men);
+    survey->pawns = pawn_targets_of(&men, &survey->limits);
+    survey->loud =
+        loud_on(left > 0 ? prospects_of(&maker->views[n & 1], &men, left).urgent : ~(Lanes){0});
 }
 
 /* A position has its en-passant square only if that capture is legal. */
@@ -91,20 +86,20 @@ HOT void settle_en_passant(PerftBoard *board)
         board->own &= board_occupied(board);
 }
 
-HOT size_t make_children(MoveMaker *maker, const LevelKey parents[], const ParentSurvey *survey,
-                         int parent, int n)
+HOT size_t make_children(const MoveMaker *maker, const LevelKey parents[],
+                         const ParentSurvey *survey, int parent, int n, LevelKey children[])
 {
     assert(board_is_valid(&parents[parent]));
     int unwanted, left = maker->split - n - 1;
-    size_t count = write_children(&parents[parent], survey, parent, maker->children, &unwanted) -
-                   maker->children;
-    if (left >= 0)
-        sift_boards(&maker->views[~n & 1], left, maker->children, count, maker->kept);
-    for (size_t i = 0; left < 0 && i < count; i++)
-        maker->kept[i] = 1;
-    for (size_t i = 0; i < count; i++)
-        settle_en_passant(&maker->children[i]);
-    return count;
+    size_t count = write_children(&parents[parent], survey, parent, children, &unwanted) - children;
+    Bitboard takers = board_pawns(&parents[parent]) & ~parents[parent].own &
+                      pawn_attacks_up(survey->pawns.double_pushes[parent] >> 8);
+    for (size_t i = 0; takers && i < count; i++)
+        settle_en_passant(&children[i]);
+    const ClassView *view = &maker->views[~n & 1];
+    if (left < 0 || (!view->watched && view->class.buckets == 1))
+        return count;
+    return sift_boards(view, left, children, count, NULL);
 }
 
 #endif

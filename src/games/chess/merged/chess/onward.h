@@ -24,16 +24,9 @@ static size_t take_owned(const LevelSearch *searcher, int n, const WeightedKey p
         owned->boards[i] = positions[i].key;
         owned->weights[i] = positions[i].weight;
     }
-    if (n >= searcher->search->split)
-        return count;
-    uint64_t kept[OWNED_BATCH];
-    sift_boards(&searcher->maker.views[n & 1], 0, owned->boards, count, kept);
-    owned->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        owned->boards[owned->count] = positions[i].key;
-        owned->weights[owned->count] = positions[i].weight;
-        owned->count += kept[i];
-    }
+    if (n < searcher->search->split)
+        owned->count =
+            sift_boards(&searcher->maker.views[n & 1], 0, owned->boards, count, owned->weights);
     return count;
 }
 
@@ -58,7 +51,8 @@ static bool add_stats_of(LevelSearch *searcher, const Owned *owned, MoveStats *s
         if (i % LANE_COUNT == 0)
             survey_boards(&owned->boards[i], true, &survey);
         unsigned stats[MOVE_STAT_COUNT] = {0};
-        classify_moves(&owned->boards[i], &survey, i % LANE_COUNT, searcher->maker.children, stats);
+        classify_moves(&owned->boards[i], &survey, i % LANE_COUNT, searcher->maker.leaves.boards,
+                       stats);
         for (MoveStat stat = 0; stat < MOVE_STAT_COUNT; stat++)
             fits &= count_add_product(&sums->of[stat], owned->weights[i], stats[stat]);
     }

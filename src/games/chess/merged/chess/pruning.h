@@ -10,6 +10,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MERGED_CHESS_PRUNING_H
 #define GAMECENSUS_GAMES_CHESS_MERGED_CHESS_PRUNING_H
 
+#include "base/count.h"
 #include "games/chess/merged/ownership.h"
 #include "games/chess/perft/lanes.h"
 
@@ -91,20 +92,31 @@ INLINE Prospects prospects_of(const ClassView *view, const Men *men, int left)
                        wrong | mover_idle | (Lanes)(needed < useful)};
 }
 
-/* Sets kept[i] to 1 if a board may be in the class after so many more half-moves, and else to 0.
- * With none left that is exact. Both arrays need room for whole vectors. */
-INLINE void sift_boards(const ClassView *view, int left, const PerftBoard boards[], size_t count,
-                        uint64_t kept[])
+/* Keeps the boards that may be in the class after so many more half-moves, with their weights if
+ * there are any, and returns their number. With none left that is exact. Most are kept, so the few
+ * others are overwritten from the end. */
+INLINE size_t sift_boards(const ClassView *view, int left, PerftBoard boards[], size_t count,
+                          Count weights[])
 {
-    for (size_t i = 0; i < count; i += LANE_COUNT) {
-        Men men = men_of(&boards[i]);
-        Lanes flags = prospects_of(view, &men, left).hopeful & 1;
-        __builtin_memcpy(&kept[i], &flags, sizeof flags);
+    for (size_t end = count; end;) {
+        size_t first = (end - 1) / LANE_COUNT * LANE_COUNT;
+        Men men = men_of(&boards[first]);
+        unsigned dropped = empty_lanes(prospects_of(view, &men, left).hopeful);
+        for (size_t i = first; left == 0 && view->class.buckets > 1 && i < end; i++) {
+            Bitboard occupied = board_occupied(&boards[i]);
+            if (!board_bucket_holds(&view->class, view->black ? mirror_set(occupied) : occupied))
+                dropped |= 1U << (i - first);
+        }
+        for (dropped &= (1U << (end - first)) - 1; dropped;) {
+            int lane = 31 - __builtin_clz(dropped);
+            dropped ^= 1U << lane;
+            boards[first + lane] = boards[--count];
+            if (weights)
+                weights[first + lane] = weights[count];
+        }
+        end = first;
     }
-    for (size_t i = 0; left == 0 && view->class.buckets > 1 && i < count; i++) {
-        Bitboard occupied = board_occupied(&boards[i]);
-        kept[i] &= board_bucket_holds(&view->class, view->black ? mirror_set(occupied) : occupied);
-    }
+    return count;
 }
 
 #endif

@@ -14,7 +14,7 @@ ALWAYS_INLINE MirrorKey key_diagram(MirrorKey key)
     return key ^ (MirrorKey) { 0, castling, castling | stepped, stepped };
 }
 
-/* Either call may be NULL. Each position of the census comes to them once. */
+/* Either call may be NULL. Each position of the census comes to them at least once. */
 typedef struct MirrorObserver {
     /* One mate from a position. False ends the search, and the observer must say why. */
     bool (*mate)(struct MirrorObserver *observer, MirrorKey position, Move move, MatingMan man,

@@ -54,7 +54,7 @@ static __attribute__((noinline)) bool add_mates(CensusSearch *census, const Merg
 static bool look_onward(CensusSearch *census, const MergedLevel *level)
 {
     MirrorObserver *observer = census->searcher.search->observer;
-    MirrorKey *children = census->searcher.maker.children;
+    MirrorKey children[MOST_CHILDREN];
     for (const WeightedKey *parent = level->positions; parent < level->positions + level->count;
          parent++) {
         Symmetric position = key_decode(parent->key);

@@ -1,5 +1,6 @@
-/* The counts grow by one at a time, so no run lasts long enough to overflow them. */
-#include "games/chess/census_reference.h"
+/* The census by the plain rules. It plays out every line, prunes nothing, and finds the distinct
+ * positions by sorting them. The counts grow by one at a time, so no run overflows them. */
+#include "games/chess/merged/search.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ enum { DIAGRAM_BYTES = offsetof(Position, castling) };
 
 /* The ends of the lines whose diagram has the remainder `part` by `parts`. */
 typedef struct {
-    const CensusReference *reference;
+    const ClassSearch *search;
     uint64_t part, parts;
     LineEnd *ends;
     size_t count, capacity;
@@ -74,16 +75,16 @@ static bool add_end(LineEnds *list, Position position, MatingMan man)
 /* A mate is never symmetric, so no diagram is both a mate's and a position's. */
 static bool add_ends(LineEnds *list, const Position *position, int left)
 {
-    const CensusReference *reference = list->reference;
-    if (left == 0 && !reference->owns(reference, position))
+    const ClassSearch *search = list->search;
+    if (left == 0 && !board_class_holds(&search->class, &search->root, position))
         return true;
     if (left == 0 && !add_end(list, *position, NO_MATE))
         return false;
     Move moves[MAX_MOVES];
-    size_t count = left > 0 || reference->onward ? position_moves(position, moves) : 0;
+    size_t count = left > 0 || search->onward ? position_moves(position, moves) : 0;
     for (size_t i = 0; i < count; i++) {
         Play play = {moves[i], false, position_after(position, moves[i])};
-        if (reference->mirror && !mirror_play(position, moves[i], &play))
+        if (search->mirror && !mirror_play(position, moves[i], &play))
             continue;
         list->nodes += left == 0 && !play.mates;
         if (left == 0 && play.mates && !add_end(list, play.after, mating_man(position, play.move)))
@@ -91,7 +92,7 @@ static bool add_ends(LineEnds *list, const Position *position, int left)
         if (left > 0 && !play.mates && !add_ends(list, &play.after, left - 1))
             return false;
     }
-    return stop_poll(reference->stop, list->error);
+    return stop_poll(search->stop, list->error);
 }
 
 /* The positions of a diagram are neighbours once they are sorted. */
@@ -119,7 +120,7 @@ static void tally_ends(const LineEnds *list, LevelCensus *level)
 static bool count_part(LineEnds list, int n, LevelCensus *level)
 {
     LineEnds empty = list;
-    if (add_ends(&list, &list.reference->root, n)) {
+    if (add_ends(&list, &list.search->root, n)) {
         merge_ends(&list);
         tally_ends(&list, level);
         level->nodes = list.nodes;
@@ -131,16 +132,12 @@ static bool count_part(LineEnds list, int n, LevelCensus *level)
     return list.overfull && count_part(empty, n, level) && count_part(other, n, level);
 }
 
-bool census_by_reference(const CensusReference *reference, int n, LevelCensus *level, Error *error)
+/* qsort may take as much memory again. */
+bool class_search_census_reference(const ClassSearch *search, LevelCensus *level, Error *error)
 {
-    const size_t most = (size_t)1 << 28;
-    /* qsort may take as much again. */
-    size_t capacity = (reference->memory < most ? reference->memory : most) / 2 / sizeof(LineEnd);
-    LineEnds list = {reference,     0, 1, malloc(capacity * sizeof(LineEnd)), .capacity = capacity,
-                     .error = error};
+    LineEnds list = {
+        search,        0, 1, search->memory, .capacity = search->memory_size / 2 / sizeof(LineEnd),
+        .error = error};
     *level = (LevelCensus){0};
-    bool done = list.ends ? count_part(list, n, level)
-                          : error_set(error, STATUS_FAILED, "out of memory; lower 'memory'");
-    free(list.ends);
-    return done;
+    return count_part(list, search->depth, level);
 }
