@@ -68,6 +68,28 @@ def test_a_game_that_is_over():
     assert points(branching.lines[0]) == [(1, 0)]
 
 
+def test_positions_and_their_mates():
+    growth, _ = draw("positions --game mirror --depth 5")
+    assert legend(growth) == ["positions", "positions of one line", "diagrams", "proof games"]
+    assert points(growth.lines[0])[2] == (2, 260) and growth.get_xlabel() == "move n"
+    games, proofs = draw("positions --game mirror --depth 5", table="mates")
+    queen = legend(games).index("queen")
+    assert points(games.lines[queen]) == [(4, 3), (5, 212)]
+    assert points(proofs.lines[queen]) == [(4, 3), (5, 19)]
+
+
+def test_statistics():
+    growth, _ = draw("perft --depth 4 --stats")
+    assert points(growth.lines[legend(growth).index("checks")]) == [(3, 12), (4, 469)]
+
+
+def test_a_suite():
+    Path("suite.epd").write_text("startpos ;D1 20\n\nstartpos\n")
+    (axes,) = draw("perft --suite suite.epd --depth 2")
+    assert legend(axes) == ["agrees (1)", "counted (1)"]
+    assert [points(line) for line in axes.lines] == [[(1, 20)], [(3, 400)]]
+
+
 def test_divide():
     (axes,) = draw("perft --depth 3 --divide")
     assert sum(bar.get_width() for bar in axes.patches) == 8902

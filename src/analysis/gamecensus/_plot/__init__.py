@@ -20,6 +20,9 @@ from .view import View, column_name, columns_read, length
 PAINTERS: dict[str, Painter] = {
     "counts": chess.draw_growth,
     "divide": chess.draw_divide,
+    "stats": chess.draw_growth,
+    "mates": chess.draw_mates,
+    "suite": chess.draw_suite,
     "summary": sweep.draw_sweep,
     "pieces": sweep.draw_sweep,
     "positions": wythoff.draw_positions,
@@ -31,7 +34,7 @@ PAINTERS: dict[str, Painter] = {
 }
 
 # Where no table is named, the first of these with rows is drawn for a single configuration.
-DETAILS = ("divide", "counts", "grundy", "positions", "path")
+DETAILS = ("suite", "divide", "stats", "counts", "grundy", "positions", "path")
 
 
 def natural_table(result: Result, request: Request) -> str:

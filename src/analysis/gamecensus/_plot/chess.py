@@ -1,4 +1,4 @@
-"""Pictures of mirror chess and perft."""
+"""Pictures of mirror chess, perft and distinct positions."""
 
 from __future__ import annotations
 
@@ -6,15 +6,25 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
-from .canvas import MARKERS, add_legend, label_axes, new_figure
+from .canvas import BLUE, GREY, MARKERS, VERMILION, add_legend, dots, label_axes, new_figure
 from .view import View
 
-MEANINGS = {"plays": "games", "mates": "mates", "nodes": "move sequences"}
+MEANINGS = {
+    "plays": "games",
+    "nodes": "move sequences",
+    "single": "positions of one line",
+    "lines": "games that mate",
+}
+VERDICTS = {"agrees": BLUE, "counted": GREY, "differs": VERMILION}
+
+
+def is_mirror(view: View) -> bool:
+    return "mirror" in (view.result.job["kind"], view.result.job.get("game"))
 
 
 def subject(view: View) -> str:
     job = view.result.job
-    name = "Mirror chess" if job["kind"] == "mirror" else "Perft"
+    name = "Mirror chess" if is_mirror(view) else "Perft" if job["kind"] == "perft" else "Chess"
     start = str(job.get("fen", "startpos")).split()[0]
     usual = start in ("startpos", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")
     place = "" if usual else f" from {start}"
@@ -33,7 +43,7 @@ def count_columns(view: View) -> list[str]:
 def draw_growth(view: View) -> Figure:
     view.end_at_to("n")
     figure, (growth, branching) = new_figure(view, subject(view), 2)
-    step = "move" if view.result.job["kind"] == "mirror" else "ply"
+    step = "move" if is_mirror(view) else "ply"
     n, names = view.rows["n"], count_columns(view)
     for name, marker in zip(names, cycle(MARKERS)):
         counts = view.rows[name].astype(float)
@@ -64,4 +74,38 @@ def draw_divide(view: View) -> Figure:
         axes.set_ylim(len(moves) - 0.4, -0.6)
         axes.set_xlim(left=0)
         label_axes(axes, meaning(name), "first move")
+    return figure
+
+
+def draw_mates(view: View) -> Figure:
+    view.end_at_to("n")
+    names = [view.column] if view.column in ("lines", "proof_games") else ["lines", "proof_games"]
+    figure, panels = new_figure(view, f"{subject(view)}: mates by the man that moves", len(names))
+    n, men = view.rows["n"], view.rows["man"]
+    for axes, name in zip(panels, names):
+        counts = view.rows[name].astype(float)
+        for man, marker in zip(dict.fromkeys(men), cycle(MARKERS)):
+            shown = (men == man) & (counts > 0)
+            axes.plot(n[shown], counts[shown], marker=marker, label=man)
+        axes.set(xlim=(n.min() - 0.5, n.max() + 0.5), ylim=(0.5, 4 * max(1, counts.max())))
+        axes.set_yscale("log")
+        axes.grid(alpha=0.3)
+        add_legend(axes)
+        label_axes(axes, "move n", meaning(name))
+    return figure
+
+
+def draw_suite(view: View) -> Figure:
+    view.end_at_to("line")
+    figure, (axes,) = new_figure(view, f"{subject(view)}: the counts of a suite")
+    found = view.rows["found"].astype(float)
+    for verdict, colour in VERDICTS.items():
+        shown = view.rows["verdict"] == verdict
+        if count := int(shown.sum()):
+            style = {"marker": "X" if verdict == "differs" else "o", "color": colour, **dots(count)}
+            axes.plot(view.rows["line"][shown], found[shown], label=f"{verdict} ({count})", **style)
+    axes.set_yscale("symlog")
+    axes.set_ylim(-0.5, 4 * max(1, found.max()))
+    add_legend(axes)
+    label_axes(axes, "line of the file", "count found")
     return figure
