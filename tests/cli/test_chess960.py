@@ -44,7 +44,7 @@ def test_divide_writes_castling_as_the_king_taking_his_rook():
 
 
 def test_x_fen_needs_the_key():
-    fen = "4k3/8/8/8/8/8/8/1K2R1R1 w K -"
+    fen = "k7/8/8/8/8/8/8/1K2R1R1 w K -"
     assert "chess960" in run("perft", "--depth", 1, "--fen", fen, status=2).stderr
     assert first_moves(fen, "--chess960") == first_moves(fen.replace("w K", "w G"))
 

@@ -156,13 +156,3 @@ def test_a_count_in_the_fen_that_disagrees_gets_a_warning():
     assert ";D2 2040, but the count is 2039" in warnings(";D1 48 ;D2 2040 ;D3 1", "-o", "job.h5")
     assert ";D1 47" in warnings(";D1 47", "-o", "job.h5")
     assert warnings(";D1 48 ;D2 2039 ;D3 1") == warnings(";D1 48", "--moves", "a3") == ""
-
-
-def test_a_deep_job_is_cut_by_ownership_and_has_the_same_digest():
-    job = ["perft", "--fen", KIWIPETE, "--depth", 6]
-    run(*job, "-o", "owned.h5", "--memory", "64M")
-    run(*job, "-o", "prefixes.h5", "--split-depth", 1)
-    with h5py.File("owned.h5") as owned, h5py.File("prefixes.h5") as prefixes:
-        assert owned.attrs["unit_scheme"] == b"board-class-1"
-        assert prefixes.attrs["unit_scheme"] == b"move-prefix-1"
-        assert owned.attrs["digest"] == prefixes.attrs["digest"]

@@ -78,26 +78,6 @@ static void classes_of_mirror_chess_add_up(void **state)
     }
 }
 
-/* One queen can go to two squares that are each other's reflections, and the other then takes on
- * the one that she did not. Both lines end in one diagram, so neither is a proof game. */
-static void mates_from_two_diagrams_are_merged(void **state)
-{
-    (void)state;
-    Random random = {24};
-    long merged = 0;
-    for (long i = 0; i < 400 * testing_effort(); i++) {
-        Scatter scatter = {&random, true, {.en_passant = NO_SQUARE, .turn = WHITE}, 0};
-        scatter_put(&scatter, RANK(1), WHITE, KING);
-        for (int queens = 0; queens < 3; queens++)
-            scatter_put(&scatter, ~(Bitboard)0, WHITE, QUEEN);
-        LevelCensus level = expect_literal(whole_search(scatter.position, true, 1, 0));
-        merged += level.census.single == level.census.positions &&
-                  level.census.diagrams == level.census.positions &&
-                  level.mates[QUEEN].proof_games < level.mates[QUEEN].lines;
-    }
-    assert_true(merged > 0);
-}
-
 /* With few men there is no square to halve a class by, and a group is most of a level. */
 static void any_memory_gives_the_same_census(void **state)
 {
@@ -109,7 +89,7 @@ static void any_memory_gives_the_same_census(void **state)
     } jobs[] = {
         {FEN_START, false, 4},
         {FEN_START, true, 5},
-        {"7k/8/8/8/8/8/8/QRBNK3 w - -", false, 5},
+        {"6k1/8/8/8/8/8/8/QRBNK3 w - -", false, 5},
         {"1n1qk3/8/8/8/8/8/8/1N1QK3 w - -", true, 6},
     };
     for (size_t i = 0; i < LENGTH_OF(jobs); i++) {
@@ -148,7 +128,6 @@ int main(void)
         cmocka_unit_test(chess_agrees_with_the_plain_rules),
         cmocka_unit_test(mirror_chess_agrees_with_the_plain_rules),
         cmocka_unit_test(classes_of_mirror_chess_add_up),
-        cmocka_unit_test(mates_from_two_diagrams_are_merged),
         cmocka_unit_test(any_memory_gives_the_same_census),
         cmocka_unit_test(the_reference_keeps_within_its_memory_too),
         cmocka_unit_test(a_census_goes_on_where_lines_overflow),

@@ -9,6 +9,7 @@
 
 enum {
     MOST_AUTO_CLASSES = 65536,
+    FEW_BUCKETS = 4,
     LEAST_SAMPLE = 512,
     MOST_SAMPLE = 8192,
 };
@@ -42,25 +43,29 @@ static bool cut_class(ClassCutter *cutter, BoardClass class, double share, Error
     return stop_poll(cutter->planning->stop, error) && plan_add(cutter->plan, &unit, error);
 }
 
-/* Each bucket rebuilds all the ancestors of its class, so buckets are used only where they must be:
- * for memory, or for the key `units`. */
+/* A unit should suit a core of a cluster. Those of mirror chess share far more ancestors. */
+static double classes_for_memory(const ClassWork *work)
+{
+    return fmin(fmax(1, work->bytes / (work->mirror ? 0x1p31 : 0x1p29)), MOST_AUTO_CLASSES);
+}
+
+/* Each bucket rebuilds all the ancestors of its class. So there are only as many as memory or the
+ * key `units` needs, or a few where squares have done most of the cutting. */
 bool board_classes_plan(const ClassWork *work, double wanted, const Planning *planning, Plan *plan,
                         Error *error)
 {
-    /* A unit should suit a core of a cluster. Those of mirror chess share far more ancestors. */
-    double unit_bytes = work->mirror ? 0x1p31 : 0x1p29;
-    double needed = fmin(fmax(1, work->bytes / unit_bytes), MOST_AUTO_CLASSES);
+    double needed = fmax(classes_for_memory(work), (double)planning->wanted);
     double classes = fmax(wanted, needed);
     size_t size = classes > 1 ? (size_t)fmin(LEAST_SAMPLE + 64 * classes, MOST_SAMPLE) : 0;
-    ClassCutter cutter = {work,
-                          planning,
-                          home_sample_new(&work->root, work->mirror, work->split, size, error),
-                          1 / classes,
-                          1 / fmax(needed, (double)planning->wanted),
-                          plan,
-                          0};
-    bool done = cutter.sample && cut_class(&cutter, EVERY_BOARD, 1, error);
-    home_sample_free(cutter.sample);
+    HomeSample *sample = home_sample_new(&work->root, work->mirror, work->split, size, error);
+    if (!sample)
+        return false;
+    double finest = home_sample_finest(sample);
+    ClassCutter cutter = {work, planning, sample, 1 / classes, 1 / needed, plan, 0};
+    if (finest <= 1.0 / FEW_BUCKETS)
+        cutter.by_bucket = fmin(cutter.by_bucket, finest / FEW_BUCKETS);
+    bool done = cut_class(&cutter, EVERY_BOARD, 1, error);
+    home_sample_free(sample);
     return done;
 }
 
@@ -87,13 +92,12 @@ ClassWork board_classes_census(const Position *root, bool mirror, int depth)
 
 bool board_classes_prune(const ClassWork *work)
 {
-    const double enough = 1.0 / 32; /* buckets may do the rest, and share few ancestors by then */
     Error unused;
     HomeSample *sample =
         home_sample_new(&work->root, work->mirror, work->split, LEAST_SAMPLE, &unused);
     double finest = sample ? home_sample_finest(sample) : 1;
     home_sample_free(sample);
-    return finest <= enough;
+    return finest <= 1.0 / FEW_BUCKETS && finest * classes_for_memory(work) <= 4 * FEW_BUCKETS;
 }
 
 typedef struct {

@@ -29,7 +29,8 @@ BoardClass board_class_of(const Unit *unit);
 /* The work of a census of one level. */
 ClassWork board_classes_census(const Position *root, bool mirror, int depth);
 
-/* Whether the classes that a plan needs can be told by the home set, and so are pruned well. */
+/* Whether the classes that a plan needs can mostly be told by the home set, and so are pruned well.
+ */
 bool board_classes_prune(const ClassWork *work);
 
 /* Sets the search's class, memory and stop flag for a task, given its game, root and depth. The

@@ -76,7 +76,7 @@ bool perft_classes_plan(const Setup *setup, const Planning *planning, Plan *plan
                                    chess->split_depth);
         double useful = chess_units_for(work.seconds * (double)roots) / (double)roots;
         size_t unit = plan->unit_count;
-        if (!board_classes_plan(&work, fmax(useful, (double)part.wanted), &part, plan, error))
+        if (!board_classes_plan(&work, useful, &part, plan, error))
             return false;
         for (; unit < plan->unit_count; unit++)
             plan->units[unit].words[WORD_FIRST] = moves ? (int64_t)i : -1;

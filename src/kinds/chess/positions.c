@@ -1,6 +1,5 @@
 /* The positions kind: a census of the distinct positions of chess or of mirror chess. A unit is a
  * class of diagrams, which it owns after every number of moves. */
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -111,9 +110,7 @@ static bool make_plan(const Setup *setup, const Planning *planning, Plan *plan, 
     const ChessSetup *chess = setup;
     ClassWork work = board_classes_census(&chess->start, is_mirror(chess), chess->depth);
     /* More classes share more ancestors, so there are a quarter as many as perft would have. */
-    return board_classes_plan(&work,
-                              fmax(chess_units_for(work.seconds) / 4, (double)planning->wanted),
-                              planning, plan, error);
+    return board_classes_plan(&work, chess_units_for(work.seconds) / 4, planning, plan, error);
 }
 
 static bool count_level(size_t kernel, const ClassSearch *search, LevelCensus *level, Error *error)

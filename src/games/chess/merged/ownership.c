@@ -16,8 +16,7 @@ bool board_class_holds(const BoardClass *class, const Position *root, const Posi
 
 Bitboard watchable_squares(const Position *root, bool mirror)
 {
-    return mirror ? root->colours[WHITE] & ~root->pieces[QUEEN]
-                  : root->colours[WHITE] | root->colours[BLACK];
+    return root->colours[WHITE] | (mirror ? 0 : root->colours[BLACK]);
 }
 
 bool board_class_is_valid(const BoardClass *class, const Position *root, bool mirror)

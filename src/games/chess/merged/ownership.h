@@ -33,8 +33,7 @@ static inline bool board_bucket_holds(const BoardClass *class, Bitboard occupied
 
 bool board_class_holds(const BoardClass *class, const Position *root, const Position *position);
 
-/* The squares that a class may watch. In mirror chess they are White's, but not a queen's: two
- * positions that differ only in a queen's square can lead to the same mate. */
+/* The squares that a class may watch. In mirror chess they are White's. */
 Bitboard watchable_squares(const Position *root, bool mirror);
 
 /* Whether the words of a stored unit make a class. */

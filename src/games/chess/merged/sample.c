@@ -104,7 +104,7 @@ void home_sample_free(HomeSample *sample)
 /* Where few of the sample are in the class, the shares lean on those of the whole sample. */
 double home_sample_halve(const HomeSample *sample, const BoardClass *class, BoardClass halves[2])
 {
-    const double leaning = 8, least_share = 0.1;
+    const double leaning = 8, least_share = 0.03;
     double members = 0, at_home[64] = {0};
     for (size_t i = 0; class->buckets == 1 && i < sample->count; i++) {
         if ((sample->homes[i] & class->watched) != class->home)
@@ -152,7 +152,7 @@ double home_sample_finest(const HomeSample *sample)
 static double most_positions(const Position *root, bool mirror)
 {
     double positions = 1;
-    for (Bitboard men = root->colours[WHITE] | (mirror ? 0 : root->colours[BLACK]); men;)
+    for (Bitboard men = watchable_squares(root, mirror); men;)
         positions *= root->pieces[PAWN] & bit(pop_square(&men)) ? 5 * 64 : 64;
     return positions;
 }

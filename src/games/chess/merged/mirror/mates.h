@@ -1,12 +1,11 @@
 /* The mates of a symmetric position one by one, and whether another line gives the same diagram.
  *
- * Black has not moved, so his men are the reflections of White's before the mate, but for one that
- * it takes. Two lines can therefore end in one diagram only if their last positions have one
- * diagram too, or if a man takes on a square in one line and on its reflection in the other. White
- * then ends with the mover's like on both squares. Of the men that could have reached either from
- * one square, a rook would be stopped on the file by his own reflection, and no other but a queen
- * attacks two squares of a file an odd number of ranks apart. So those positions have two queens,
- * and differ only in the half where one of them stands. */
+ * Two lines that end in one mating diagram have one diagram before that too. Black has not moved,
+ * so his men are the reflections of White's before the mate, but for one that it takes. That leaves
+ * only a man who takes on a square in one line and on its reflection in the other, and ends with
+ * his like on both. A rook would be stopped on the file by his own reflection, and no other but a
+ * queen attacks two squares of a file an odd number of ranks apart. And a queen's move uncovers no
+ * check, so the one checker shows which of the two she is. */
 #ifndef GAMECENSUS_GAMES_CHESS_MERGED_MIRROR_MATES_H
 #define GAMECENSUS_GAMES_CHESS_MERGED_MIRROR_MATES_H
 

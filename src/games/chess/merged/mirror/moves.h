@@ -42,19 +42,16 @@ HOT bool same_diagram(const LevelKey *a, const LevelKey *b)
     return key_equal(key_diagram(*a), key_diagram(*b));
 }
 
-/* With several queens it ignores which half they stand in, so all the positions that can lead to
- * one mate have one hash: see mates.h. */
 HOT uint32_t diagram_hash(const LevelKey *key)
 {
     const uint32_t *planes = planes_of(key);
     uint32_t straight = planes[STRAIGHT], diagonal = planes[DIAGONAL], leaper = planes[LEAPER];
-    uint32_t castling = straight & diagonal & leaper, queens = straight & diagonal & ~leaper;
+    uint32_t castling = straight & diagonal & leaper;
     uint32_t stepped = planes[FAR] & ~(straight | diagonal | leaper);
-    uint32_t far = (planes[FAR] ^ stepped) & ~(drop_first(queens) ? queens : 0);
     uint64_t hash = (uint64_t)straight * 0x9e3779b97f4a7c15 +
                     (uint64_t)(diagonal ^ castling) * 0xbf58476d1ce4e5b9 +
                     (uint64_t)(leaper ^ castling ^ stepped) * 0x94d049bb133111eb +
-                    (uint64_t)far * 0xd6e8feb86659fd93;
+                    (uint64_t)(planes[FAR] ^ stepped) * 0xd6e8feb86659fd93;
     return (uint32_t)((hash ^ hash >> 32) * 0x9e3779b97f4a7c15 >> 32);
 }
 

@@ -7,7 +7,7 @@
 
 #include "games/chess/merged/last_level.h"
 
-/* Any other position that leads to the same diagram has the same hash. */
+/* Any other position that leads to the same mate has the same diagram, and so the same hash. */
 static bool is_proof_game(const MergedLevel *level, const WeightedKey *parent,
                           const Symmetric *position, Step step)
 {
