@@ -18,7 +18,9 @@ def first_moves(fen, *flags):
 def starts():
     for men in sorted(set(itertools.permutations("RNBQKBNR"))):
         rank = "".join(men)
-        if (rank.find("B") + rank.rfind("B")) % 2 and rank.find("R") < rank.find("K") < rank.rfind("R"):
+        if (rank.find("B") + rank.rfind("B")) % 2 and rank.find("R") < rank.find("K") < rank.rfind(
+            "R"
+        ):
             yield f"{rank.lower()}/pppppppp/8/8/8/8/PPPPPPPP/{rank} w KQkq -"
 
 
@@ -53,7 +55,10 @@ def test_x_fen_needs_the_key():
 def test_castling_in_moves(move):
     """King and rook change places."""
     wanted = rows("perft", "--depth", 3, "--fen", "4k3/8/8/8/8/8/8/5RK1 b - -")
-    assert rows("perft", "--depth", 3, "--fen", "4k3/8/8/8/8/8/8/5KR1 w G -", "--moves", move) == wanted
+    assert (
+        rows("perft", "--depth", 3, "--fen", "4k3/8/8/8/8/8/8/5KR1 w G -", "--moves", move)
+        == wanted
+    )
 
 
 def test_a_rook_that_shields_the_king_cannot_castle():

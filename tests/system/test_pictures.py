@@ -1,6 +1,7 @@
 """What each picture shows, read back from its figure."""
 
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWar
 @pytest.fixture(autouse=True)
 def program(monkeypatch):
     monkeypatch.setenv("GAMECENSUS", str(PROGRAM))
+    monkeypatch.setenv("GAMECENSUS_PYTHON", sys.executable)
 
 
 def draw(job, ranks=None, **keys):
