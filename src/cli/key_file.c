@@ -7,7 +7,6 @@
 
 #include "base/alloc.h"
 
-/* Its one spelling may be a third longer, and a stored key has 16 MiB. */
 enum { MOST_MEBIBYTES = 8 };
 
 /* Some programs end each line with a NUL. UTF-16 has one beside each character of ASCII, which is

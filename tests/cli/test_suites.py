@@ -105,6 +105,7 @@ def test_a_malformed_line_is_named_before_any_work(line, cause, tmp_path):
         (CLEAN, ["--stats"], "--stats"),
         (CLEAN, ["--table", "counts"], "counts"),
         (" " * (8 << 20) + CLEAN, [], "8 MiB"),
+        ("startpos\n" * 300000, ["--depth", 1], "16 MiB"),
         (None, [], "cannot read"),
     ],
     ids=lambda value: str(value)[:20],

@@ -34,7 +34,8 @@ def run(kind: str, *, output: str | os.PathLike[str] | None = None, **keys: Any)
         path = os.path.join(folder, "result.h5") if output is None else os.fspath(output)
         quiet = [] if "quiet" in keys else ["--quiet"]
         for note in call([kind, *flags, *quiet, f"--output={path}"], subprocess.DEVNULL):
-            warnings.warn(note, stacklevel=2)
+            if not note.startswith("total: "):  # of `divide`, which the table `counts` has
+                warnings.warn(note, stacklevel=2)
         return load(path)
 
 

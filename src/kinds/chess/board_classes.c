@@ -113,10 +113,14 @@ void board_classes_free_scratch(void *scratch)
     free(memory);
 }
 
-/* A small unit reserves little, however much it is allowed. Its estimate may be far too low. */
+/* A small unit reserves little, however much it is allowed. The estimate of a large one may be far
+ * too low. */
 static bool reserve(const Task *task, size_t least, ClassMemory *memory, Error *error)
 {
-    size_t wished = (size_t)fmin((double)task->memory, 64 * (double)task->unit->memory);
+    const double small_seconds = 0.01, small_bytes = 256 << 20;
+    size_t wished = task->unit->cost < small_seconds
+                        ? (size_t)fmin((double)task->memory, small_bytes)
+                        : task->memory;
     if (memory->size >= wished && memory->size >= least)
         return true;
     alloc_free_pages(memory->pages, memory->size);

@@ -61,6 +61,8 @@ bool chess_read_start(Job *job, ChessSetup *setup, Error *error)
     return true;
 }
 
+enum { MOST_SUITE_BYTES = 16 << 20 }; /* that a stored key can have */
+
 static bool read_suite(Job *job, ChessSetup *setup, Error *error)
 {
     const char *clash = strcmp(job_text(job, "fen"), FEN_START) != 0 ? "fen"
@@ -78,10 +80,17 @@ static bool read_suite(Job *job, ChessSetup *setup, Error *error)
     if (!setup->suite)
         return job_blame(job, "suite", error);
     char *text = suite_spell(setup->suite);
-    job_respell(job, "suite", text);
+    bool fits = strlen(text) < MOST_SUITE_BYTES;
+    if (fits)
+        job_respell(job, "suite", text);
     free(text);
     setup->depth = setup->suite->deepest;
-    return true;
+    if (fits)
+        return true;
+    suite_free(setup->suite);
+    error_format(error, STATUS_USAGE,
+                 "with each FEN in full it passes the limit of 16 MiB; split it");
+    return job_blame(job, "suite", error);
 }
 
 bool chess_setup_read(Job *job, ChessGame game, ChessSetup *setup, Error *error)

@@ -19,6 +19,8 @@ from .request import Request, ViewError
 # The tables that a job may leave empty, and the key that fills each.
 FILLED_BY = {
     "divide": "--divide",
+    "mates": "--game mirror",
+    "suite": "a --depth that some line of the suite is within",
     "positions": "--keep all",
     "pairs": "--keep all",
     "grundy": "--grundy --keep all",

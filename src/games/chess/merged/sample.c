@@ -181,6 +181,7 @@ void estimate_level_sizes(const Position *root, bool mirror, int depth, bool mer
                 break;
         }
     }
-    for (int n = 0; merged && n <= depth; n++)
-        sizes[n] = fmin(sizes[n], most_positions(root, mirror));
+    /* In a long ending the divisors outgrow the moves, but the levels do not shrink. */
+    for (int n = 1; merged && n <= depth; n++)
+        sizes[n] = fmin(fmax(sizes[n], sizes[n - 1]), most_positions(root, mirror));
 }
