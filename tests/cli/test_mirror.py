@@ -95,8 +95,9 @@ def test_counts_pass_64_bits_and_overflow_is_an_error():
 
 
 @pytest.mark.skipif("mixed" not in KERNELS, reason="this CPU has no AVX2")
-def test_a_sample_of_mixed_units_is_not_checked_by_the_same_circuit():
-    run("mirror", "--depth", 5, "--kernel", "mixed", "-o", "mixed.h5")
-    sample = ["verify", "mixed.h5", "--sample", 100]
+@pytest.mark.parametrize("kernel", ["auto", "avx2", "mixed"])
+def test_a_sample_is_not_checked_by_the_same_circuit(kernel):
+    run("mirror", "--depth", 5, "--kernel", kernel, "-o", "job.h5")
+    sample = ["verify", "job.h5", "--sample", 100]
     assert "again by portable" in run(*sample).stdout
-    assert "again by avx2" in run(*sample, "--kernel", "avx2").stdout
+    assert "again by reference" in run(*sample, "--kernel", "reference").stdout

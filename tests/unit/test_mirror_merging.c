@@ -90,6 +90,16 @@ static void random_levels_are_alike_by_short_and_by_full_keys(void **state)
     }
 }
 
+/* After Qxe2, the queen may not take on a6. */
+static void a_piece_that_its_own_reflection_pins_takes_no_pawn(void **state)
+{
+    (void)state;
+    Position root = position_from("r1bqkbnr/1pppNppp/p7/8/8/P7/1PPPnPPP/R1BQKBNR w KQkq -");
+    Counts wanted = count_in(MIRROR_REFERENCE, &root, 2, 2, 64 << 20);
+    Counts found = count_in(mirror_fastest_kernel(), &root, 2, 2, 64 << 20);
+    assert_memory_equal(&found, &wanted, sizeof found);
+}
+
 static void the_least_memory_serves_any_depth_and_split(void **state)
 {
     (void)state;
@@ -109,6 +119,7 @@ int main(void)
         cmocka_unit_test(a_key_with_a_king_in_check_is_not_valid),
         cmocka_unit_test(any_memory_gives_the_same_counts),
         cmocka_unit_test(random_levels_are_alike_by_short_and_by_full_keys),
+        cmocka_unit_test(a_piece_that_its_own_reflection_pins_takes_no_pawn),
         cmocka_unit_test(the_least_memory_serves_any_depth_and_split),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -94,14 +94,15 @@ static void add_leaving_children(Arrivals *arrivals, Entry entry, PawnChange cha
 }
 
 /* As MirrorBackend.expand, for a run of either form. */
-static void expand_one_by_one(MirrorWorker *worker, const Run *run, Bitboard pawns,
-                              PawnChange change, Ownership ownership)
+static void expand_one_by_one(MirrorWorker *worker, const Edge *edge, const Run *run,
+                              Ownership ownership)
 {
+    Bitboard pawns = edge->parents->pawns;
     for (size_t i = 0; i < run->count; i++)
-        if (change.kind == PAWNS_STAY)
+        if (edge->change.kind == PAWNS_STAY)
             add_staying_children(worker, run_entry(run, pawns, i), ownership);
         else
-            add_leaving_children(&worker->arrivals, run_entry(run, pawns, i), change);
+            add_leaving_children(&worker->arrivals, run_entry(run, pawns, i), edge->change);
 }
 
 /* As MirrorBackend.count_full, given the kernel's way to add a position that has one move left. */

@@ -14,6 +14,12 @@ static void do_nothing(MirrorWorker *worker)
     (void)worker;
 }
 
+static void end_edge(MirrorWorker *worker, const Edge *edge)
+{
+    (void)edge;
+    arrivals_send(&worker->arrivals);
+}
+
 static void count_last(MirrorWorker *worker, MirrorKey key, Count weight)
 {
     tally_lines(&worker->last, weight);
@@ -28,5 +34,6 @@ static void count_full(MirrorWorker *worker, const Entry *entries, size_t count)
 const MirrorBackend mirror_portable = {.state_size = state_size,
                                        .start = do_nothing,
                                        .expand = expand_one_by_one,
+                                       .end_edge = end_edge,
                                        .count_full = count_full,
                                        .finish = do_nothing};

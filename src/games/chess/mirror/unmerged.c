@@ -16,7 +16,8 @@ static void count_deepest(const MergeWorkspace *workspace, MirrorKey key)
     const MirrorBackend *backend = workspace->backend;
     MirrorWorker *worker = &workspace->threads[0]->worker;
     if (backend->count_short && worker->moves_left == 2 && key_is_ordinary(key))
-        backend->count_short(worker, key_decode(key).pawns, &(ShortEntry){key_shorten(key), 1}, 1);
+        backend->count_short(worker, key_decode(key).pawns,
+                             (ShortEntry[1 + MERGED_OVERRUN]){{key_shorten(key), 1}}, 1);
     else
         backend->count_full(worker, &(Entry){key, 1}, 1);
 }

@@ -41,12 +41,11 @@ ALWAYS_INLINE void sort_into_bins(Arrivals *arrivals, const char *entries, size_
 {
     const size_t size = full ? sizeof(Entry) : sizeof(ShortEntry);
     const uint32_t *numbers = arrivals->numbers;
-    uint32_t *places = arrivals->places, *used = arrivals->used;
+    uint32_t *places = arrivals->places, *ranks = arrivals->ranks, *used = arrivals->used;
     size_t bins = 0;
-    for (size_t i = 0; i < count; i++) {
-        used[bins] = numbers[i];
-        bins += places[numbers[i]]++ == 0;
-    }
+    for (size_t i = 0; i < count; i++)
+        if (__builtin_expect((ranks[i] = places[numbers[i]]++) == 0, 0))
+            used[bins++] = numbers[i];
     char *piece = page_arena_take(&arrivals->arena, bins * sizeof(Run) + count * size);
     size_t place = 0;
     for (size_t i = 0; piece && i < bins; i++) {
@@ -63,11 +62,8 @@ ALWAYS_INLINE void sort_into_bins(Arrivals *arrivals, const char *entries, size_
         places[used[i]] = (uint32_t)(place + sizeof *run);
         place += sizeof *run + run->count * size;
     }
-    for (size_t i = 0; piece && i < count; i++) {
-        uint32_t at = places[numbers[i]];
-        places[numbers[i]] = at + (uint32_t)size;
-        memcpy(piece + at, entries + i * size, size);
-    }
+    for (size_t i = 0; piece && i < count; i++)
+        memcpy(piece + places[numbers[i]] + ranks[i] * size, entries + i * size, size);
     for (size_t i = 0; i < bins; i++)
         places[used[i]] = 0;
     arrivals->refused |= !piece;

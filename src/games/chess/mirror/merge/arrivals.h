@@ -9,8 +9,8 @@
 
 #include "games/chess/mirror/merge/groups.h"
 
-/* After a check for room, as many more may be written as one parent has children, with overrun. */
-enum { MOST_BIN_BITS = 12, SPARE_ARRIVALS = 192 };
+/* After a check for room, SPARE_ARRIVALS more may be written. */
+enum { MOST_BIN_BITS = 12, SPARE_ARRIVALS = 512 };
 
 /* A group too large for the memory is made in several passes, each of which keeps the positions
  * whose pass_hash lies from `first` to `last`. */
@@ -30,8 +30,9 @@ typedef struct {
     bool refused; /* memory, so that some were lost */
 
     /* For sorting. A bin's number has its king's square in the upper bits. */
-    uint32_t *numbers, *used; /* for each entry; of the bins that get any */
-    uint32_t *places;         /* for each bin; zeros between uses */
+    uint32_t *numbers, *ranks; /* for each entry: its bin, and its place there */
+    uint32_t *used;            /* the bins that get any */
+    uint32_t *places;          /* for each bin; zeros between uses */
 } Arrivals;
 
 /* These two empty the buffer. For short entries, `numbers` must have been set. */

@@ -9,6 +9,9 @@
 #include "games/chess/mirror/merge/table.h"
 #include "games/chess/mirror/rules/tally.h"
 
+/* A kernel may read this many entries past those that count_short is given. */
+enum { MERGED_OVERRUN = 16 };
+
 /* Which of some parents have their lines and plays added up. */
 typedef struct {
     bool any;
@@ -33,7 +36,7 @@ typedef struct {
     bool merges;        /* whether a kernel may merge that level's children */
     bool finds_scalar;  /* whether it must find that level's plays without the circuit */
     size_t most_queued; /* short entries with one king that it may hold back */
-    void *state;        /* the kernel's own: state_size(most_queued) bytes, aligned to 64 */
+    void *state;        /* the kernel's own: state_size(most_queued) bytes, zeroed at first */
 } MirrorWorker;
 
 typedef struct {
@@ -41,10 +44,11 @@ typedef struct {
     /* Comes before the other calls of each search. */
     void (*start)(MirrorWorker *worker);
 
-    /* Gives `arrivals` the children that a change to the pawns makes of a run of parents. Where the
-     * pawns stay, it also adds the owned parents to `parents`. */
-    void (*expand)(MirrorWorker *worker, const Run *run, Bitboard pawns, PawnChange change,
-                   Ownership ownership);
+    /* Finds the children that an edge makes of one run of its parents. Where the pawns stay, it
+     * also adds the owned parents to `parents`. The runs come in order, and after the last that is
+     * wanted, end_edge sends whatever the kernel and `arrivals` still hold to the bins. */
+    void (*expand)(MirrorWorker *worker, const Edge *edge, const Run *run, Ownership ownership);
+    void (*end_edge)(MirrorWorker *worker, const Edge *edge);
 
     /* Adds the first `count` entries to a table that has room for them, and spoils them all. */
     void (*merge_short)(MergeTable *table, ShortEntry entries[TABLE_BATCH], size_t count);

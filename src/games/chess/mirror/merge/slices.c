@@ -7,7 +7,7 @@
 enum {
     EDGE_BYTES_A_BLOCK = 768,
     SLOTS_A_BLOCK = 4,
-    ARRIVALS_A_BIN = 2048,
+    ARRIVALS_A_BIN = 1024,
     SLICE_BYTES_A_THREAD = 48 << 20, /* more would only cost page faults */
     NARROWEST_PASS = 1 << 20,        /* which may then outgrow its memory */
 };
@@ -125,10 +125,10 @@ static bool follow_edge(void *context, int thread, WorkItem *item)
     bool ok = true;
     for (const Run *run = edge->parents->runs; run && ok; run = run->next) {
         __builtin_prefetch(run->next);
-        workspace->backend->expand(worker, run, edge->parents->pawns, edge->change, ownership);
+        workspace->backend->expand(worker, edge, run, ownership);
         ok = page_pool_taken(&workspace->pool) <= slicing->page_limit && !is_stopped(slicing);
     }
-    arrivals_send(&worker->arrivals);
+    workspace->backend->end_edge(worker, edge);
     return ok && !worker->arrivals.refused;
 }
 

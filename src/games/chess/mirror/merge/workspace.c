@@ -22,7 +22,7 @@ static BufferSizes sizes_for(size_t share, int depth)
     BufferSizes sizes = {.page = power_within(share / pages, 32 << 10, 1 << 20),
                          .table = power_within(share / 32, 128 << 10, 16 << 20),
                          .queued = power_within(share / 16384, 256, 4096)};
-    sizes.arrivals = smaller(sizes.page / 4 / sizeof(ShortEntry), 8192);
+    sizes.arrivals = smaller(sizes.page / 4 / sizeof(ShortEntry) - SPARE_ARRIVALS / 2, 8192);
     return sizes;
 }
 
@@ -37,11 +37,12 @@ static size_t lay_out(SearchThread *thread, const MirrorBackend *backend, Buffer
                                            backend->state_size(sizes.queued),
                                            room * sizeof(ShortEntry),
                                            sizes.arrivals / 2 * sizeof(Entry),
-                                           2 * room * sizeof(uint32_t),
+                                           3 * room * sizeof(uint32_t),
                                            bins * sizeof(uint32_t),
                                            sizes.table,
                                            (capacity + LOOK_AHEAD) * sizeof(uint32_t),
-                                           (capacity + sizes.queued) * sizeof(ShortEntry)};
+                                           (capacity + sizes.queued + MERGED_OVERRUN) *
+                                               sizeof(ShortEntry)};
     size_t size = 0;
     for (size_t i = 0; i < LENGTH_OF(at); size += (lengths[i++] + 63) / 64 * 64)
         at[i] = thread ? (char *)thread + size : NULL;
@@ -55,7 +56,8 @@ static size_t lay_out(SearchThread *thread, const MirrorBackend *backend, Buffer
                                   .capacity = sizes.arrivals,
                                   .shortens = backend->count_short != NULL,
                                   .numbers = at[4],
-                                  .used = (uint32_t *)at[4] + room,
+                                  .ranks = (uint32_t *)at[4] + room,
+                                  .used = (uint32_t *)at[4] + 2 * room,
                                   .places = at[5]};
     worker->table = (MergeTable){.slots = at[6], .bytes = sizes.table, .taken = at[7]};
     thread->merged = at[8];

@@ -37,18 +37,4 @@ ALWAYS_INLINE size_t pop_square_or_64(Bitboard *set)
     return square;
 }
 
-enum { ROUGH_FILL = 16 };
-
-/* Sets `count` numbers, and up to ROUGH_FILL more. */
-ALWAYS_INLINE void fill_roughly(uint64_t *numbers, size_t count, uint64_t number)
-{
-    size_t done = 0;
-    do {
-#pragma GCC unroll 16
-        for (int i = 0; i < ROUGH_FILL; i++)
-            numbers[done + (size_t)i] = number;
-        done += ROUGH_FILL;
-    } while (done < count);
-}
-
 #endif

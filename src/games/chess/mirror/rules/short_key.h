@@ -34,6 +34,9 @@ typedef struct {
 /* By kind of piece and by byte: that piece alone, as a full key. */
 extern __attribute__((visibility("hidden"))) MirrorKey short_key_men[QUEEN + 1][256];
 
+/* By byte: the set of his square. */
+extern __attribute__((visibility("hidden"))) Bitboard short_key_squares[256];
+
 /* By square, with one more as in KeyTables: its byte, 16 times over. */
 extern __attribute__((visibility("hidden"))) EntryBytes short_key_targets[65];
 

@@ -6,41 +6,65 @@
 #include "games/chess/mirror/sliced/leaving.h"
 #include "games/chess/mirror/sliced/staying.h"
 
+enum { CACHE_SLOTS_A_QUEUED = 8 };
+
+/* The batch and the cache of `last_two` serve the earlier levels too. */
 typedef struct {
     Circuit circuit;
     LastTwo last_two;
-    ShortEntry waiting[];
+    _Alignas(64) ShortEntry entries[]; /* the cache's slots, and then the parents that wait */
 } SlicedState;
 
 static size_t state_size(size_t most_queued)
 {
-    return sizeof(SlicedState) + KING_SQUARES * most_queued * sizeof(ShortEntry);
+    size_t entries = (CACHE_SLOTS_A_QUEUED + KING_SQUARES) * most_queued + MERGED_OVERRUN;
+    return sizeof(SlicedState) + entries * sizeof(ShortEntry);
 }
 
 static void start(MirrorWorker *worker)
 {
     SlicedState *state = worker->state;
+    LastTwo *two = &state->last_two;
+    size_t slots = CACHE_SLOTS_A_QUEUED * worker->most_queued;
     circuit_start(&state->circuit);
-    last_move_start(&state->last_two.last_move, &state->circuit, &worker->last);
+    last_move_start(&two->last_move, &state->circuit, &worker->last);
+    if (two->cache.slots && two->king != NO_SQUARE) /* a search has failed */
+        memset(two->cache.slots, 0, slots * sizeof(ShortEntry));
+    two->king = NO_SQUARE;
+    two->cache.count = 0;
+    two->cache.slots = state->entries;
+    two->cache.most_bits = __builtin_ctzll(slots);
     for (size_t king = 0; king < KING_SQUARES; king++) {
-        Parents *parents = &state->last_two.waiting[king];
-        parents->entries = state->waiting + king * worker->most_queued;
+        Parents *parents = &two->waiting[king];
+        parents->entries = state->entries + slots + king * worker->most_queued;
         parents->count = parents->tags = 0;
     }
 }
 
-static void expand(MirrorWorker *worker, const Run *run, Bitboard pawns, PawnChange change,
-                   Ownership ownership)
+static void expand(MirrorWorker *worker, const Edge *edge, const Run *run, Ownership ownership)
 {
     SlicedState *state = worker->state;
+    LastTwo *two = &state->last_two;
+    if (edge->change.kind == PAWNS_STAY && run == edge->parents->runs) {
+        empty_cache(worker, two);
+        cache_open(&two->cache, edge->parents->count);
+    }
     if (run->full)
-        expand_one_by_one(worker, run, pawns, change, ownership);
-    else if (change.kind == PAWNS_STAY)
-        add_staying_run(worker, &state->last_two.batch, &state->circuit, run, pawns, ownership);
-    else if (change.kind == PAWN_STEPS)
-        add_pawn_steps(worker, run, pawns, change);
+        expand_one_by_one(worker, edge, run, ownership);
+    else if (edge->change.kind == PAWNS_STAY)
+        add_staying_run(worker, &two->cache, &two->batch, &state->circuit, run,
+                        edge->parents->pawns, ownership);
+    else if (edge->change.kind == PAWN_STEPS)
+        add_pawn_steps(worker, edge, run);
     else
-        add_pawn_losses(worker, run, pawns, change);
+        add_pawn_losses(worker, edge, run);
+}
+
+static void end_edge(MirrorWorker *worker, const Edge *edge)
+{
+    if (edge->change.kind == PAWNS_STAY)
+        empty_cache_into(&worker->arrivals, &((SlicedState *)worker->state)->last_two.cache);
+    arrivals_send(&worker->arrivals);
 }
 
 ALWAYS_INLINE void count_last(MirrorWorker *worker, MirrorKey key, Count weight)
@@ -65,11 +89,12 @@ static void finish(MirrorWorker *worker)
     for (Square king = 0; king < KING_SQUARES; king++)
         if (two->waiting[king].count)
             count_waiting(worker, two, king);
+    empty_cache(worker, two);
     last_move_finish(&two->last_move);
 }
 
 /* clang-format off */
-#define SLICED_BACKEND {state_size, start, expand, table_add_short, count_full, count_short, finish}
+#define SLICED_BACKEND {state_size, start, expand, end_edge, table_add_short, count_full, count_short, finish}
 /* clang-format on */
 
 #endif

@@ -1,18 +1,19 @@
 /* Counting the last two moves from short entries of the deepest level.
  *
  * Two in three children come from the move of a piece, and most of those have several parents among
- * the positions that were merged together. A table in the cache finds them for a fifth of what the
+ * the positions that were merged together. A ChildCache finds them for a fifth of what the
  * circuit would cost. The moves of pawns and of the king lead elsewhere, and go straight to the
  * queues. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LAST_TWO_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LAST_TWO_H
 
+#include "games/chess/mirror/sliced/child_cache.h"
+#include "games/chess/mirror/sliced/lengthen.h"
 #include "games/chess/mirror/sliced/move_masks.h"
 #include "games/chess/mirror/sliced/queues.h"
 #include "games/chess/mirror/sliced/short_children.h"
-#include "games/chess/mirror/sliced/short_table.h"
 
-enum { MOST_TAGS = 256, CHILDREN_A_PARENT = 12 };
+enum { MOST_TAGS = 256 };
 
 /* Parents with one king. The lowest byte of a key is its tag: the number of its pawns here. */
 typedef struct {
@@ -24,143 +25,209 @@ typedef struct {
 typedef struct {
     LastMove last_move;
     Batch batch;
-    MirrorKey others[MOST_TAGS]; /* the pawns and the king, by tag */
-    _Alignas(64) ShortEntry children[TABLE_BATCH];
+    ChildCache cache;
+    /* Of the children in the cache: their king, or NO_SQUARE while it is empty; whether they have
+     * tags, or else all have tag 0; and by tag, their pawns and king. */
+    Square king;
+    bool tagged;
+    MirrorKey others[MOST_TAGS];
     /* Those of small groups wait, until they are enough to fill the circuit. */
     Parents waiting[KING_SQUARES];
 } LastTwo;
 
-/* A piece that stands on a pawn's pair of squares has just taken it. */
-ALWAYS_INLINE MirrorKey child_key(const LastTwo *two, ShortKey key)
+ALWAYS_INLINE void lengthen_for(const LastTwo *two, const ShortEntry *entries, size_t count,
+                                MirrorKey *keys)
 {
-    MirrorKey pieces = short_key_pieces(key);
-    __m128i planes = (__m128i)pieces;
-    MirrorKey pairs = (MirrorKey)(_mm_shuffle_epi32(planes, 0x55 * STRAIGHT) |
-                                  _mm_shuffle_epi32(planes, 0x55 * DIAGONAL));
-    return pieces | (two->others[key_byte(key, KING_BYTE)] & ~pairs);
+    if (two->tagged)
+        lengthen_keys(entries, count, two->others, 0xff, keys);
+    else
+        lengthen_keys(entries, count, two->others, 0, keys);
 }
 
-static __attribute__((noinline)) void queue_children(LastTwo *two, Square king,
-                                                     const ShortEntry *children, size_t count)
+/* It reads up to PLANE_KEYS past the count. */
+static __attribute__((noinline)) void queue_children(LastTwo *two, const ShortEntry *children,
+                                                     size_t count)
 {
-    Queue *queue = &two->last_move.queues[king];
+    Queue *queue = &two->last_move.queues[two->king];
     for (size_t length; count; children += length, count -= length) {
-        size_t first = queue->count;
-        length = smaller(count, LANE_COUNT - first);
-        for (size_t i = 0; i < length; i++) {
-            queue->keys[first + i] = child_key(two, children[i].key);
-            queue->weights[first + i] = children[i].weight;
+        uint64_t *weights = queue->weights + queue->count;
+        length = smaller(count, LANE_COUNT - queue->count);
+        lengthen_for(two, children, length, queue->keys + queue->count);
+        for (size_t i = 0; i < length; i += LANE_WORDS) {
+            Lanes some = halves_of(children + i, 1);
+            memcpy(weights + i, &some, sizeof some);
         }
         if ((queue->count += length) == LANE_COUNT)
-            count_queue(&two->last_move, king);
+            count_queue(&two->last_move, two->king);
     }
 }
 
-static void queue_table(LastTwo *two, Square king, MergeTable *table)
+/* Passes on the children that have been written. */
+static __attribute__((noinline)) void merge_children(const MirrorWorker *worker, LastTwo *two)
 {
-    ShortEntry children[LANE_COUNT];
-    for (size_t done = 0, length; done < table->count; done += length) {
-        length = smaller(table->count - done, LANE_COUNT - two->last_move.queues[king].count);
-        table_take_shorts(table, done, length, children);
-        queue_children(two, king, children, length);
-    }
-    table->count = 0;
+    _Alignas(64) ShortEntry evicted[CACHE_BATCH + PLANE_KEYS];
+    if (worker->merges)
+        queue_children(two, evicted, cache_add(&two->cache, evicted));
+    else
+        queue_children(two, two->cache.children, two->cache.count);
+    two->cache.count = 0;
 }
 
-static __attribute__((noinline)) void merge_children(MirrorWorker *worker, LastTwo *two,
-                                                     Square king, size_t count)
+static void empty_cache(const MirrorWorker *worker, LastTwo *two)
 {
-    if (!worker->merges) {
-        queue_children(two, king, two->children, count);
+    if (two->king == NO_SQUARE)
         return;
+    merge_children(worker, two);
+    _Alignas(64) ShortEntry held[CACHE_BATCH + PLANE_KEYS];
+    for (size_t first = 0; worker->merges && !(first >> two->cache.bits); first += CACHE_BATCH)
+        queue_children(two, held, cache_drain(&two->cache, first, held));
+    two->king = NO_SQUARE;
+}
+
+/* Queues a child for each marked parent: his key with some bits kept, and others then flipped. */
+ALWAYS_INLINE void queue_marked(LastMove *last, Square king, const MirrorKey *keys,
+                                const ShortEntry *entries, uint64_t marked, MirrorKey kept,
+                                MirrorKey flipped)
+{
+    Queue *queue = &last->queues[king];
+    MirrorKey *children = queue->keys + queue->count;
+    uint64_t *weights = queue->weights + queue->count;
+    queue->count += (size_t)popcount(marked);
+    for (size_t done = 0; marked; done++) {
+        size_t i = pop_square_or_64(&marked);
+        children[done] = (keys[i] & kept) ^ flipped;
+        weights[done] = entries[i].weight;
     }
-    if (table_room(&worker->table) < count)
-        queue_table(two, king, &worker->table);
-    table_add_short(&worker->table, two->children, count);
+    if (queue->count >= LANE_COUNT)
+        count_queue(last, king);
 }
 
-static __attribute__((noinline)) ShortEntry *
-count_unmasked(MirrorWorker *worker, LastTwo *two, MirrorKey key, ShortEntry entry, ShortEntry *out)
+ALWAYS_INLINE Bitboard union_of(const Bitboard *sets, size_t count)
 {
-    Plays plays;
-    Bitboard targets[KEY_BYTES];
-    find_plays_by_byte(key, entry.key, &plays, targets);
-    tally_position(&worker->deepest, entry.weight, mirrored_count(&plays), plays.mates);
-    last_move_add_pawn_and_king_moves(&two->last_move, key, &plays, entry.weight);
-    return write_piece_moves(short_parent(entry), targets, ~0ULL, out);
+    Bitboard all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= sets[i];
+    return all;
 }
 
-/* `entries` are the batch's. Returns the new end of the children that are not yet merged. */
-static __attribute__((noinline)) ShortEntry *count_batch(MirrorWorker *worker, LastTwo *two,
-                                                         const ShortEntry *entries, uint64_t tags,
-                                                         ShortEntry *out)
+/* The parents mostly have the same few moves of pawns and of the king, so each is made for all. */
+static __attribute__((noinline)) void
+queue_pawn_and_king_moves(LastMove *last, Square king, const MoveMasks *masks,
+                          const MirrorKey *keys, const ShortEntry *entries, uint64_t given)
 {
-    const Batch *batch = &two->batch;
-    MoveMasks masks;
-    uint64_t lines = 0, mirrored = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        ShortEntry entry = {entries[i].key & (tags | ~0xffULL), entries[i].weight};
-        if (masks_next(&masks, batch, i)) {
-            Plays plays;
-            Bitboard targets[KEY_BYTES];
-            lines += entry.weight;
-            mirrored += entry.weight * masks.counts[i % MASKED_TOGETHER];
-            masked_targets(&masks, i, targets);
-            out = write_piece_moves(short_parent(entry), targets, ~0ULL, out);
-            masked_pawn_and_king_plays(&masks, batch, i, &plays);
-            last_move_add_pawn_and_king_moves(&two->last_move, batch->keys[i], &plays,
-                                              entry.weight);
+    const MirrorKey *without = key_tables.without;
+    size_t count = (size_t)popcount(given);
+    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+        for (Bitboard targets = union_of(masks->pawns[move], count); targets;) {
+            Square to = pop_square(&targets);
+            queue_marked(last, king, keys, entries, given & sets_with(masks->pawns[move], bit(to)),
+                         without[to - pawn_advance[move]] & without[to],
+                         key_tables.of_man[PAWN][to]);
+        }
+    MirrorKey kingless[MASKED_TOGETHER];
+    for (size_t i = 0; i < count; i++)
+        kingless[i] = key_without_king(keys[i], king);
+    for (Bitboard targets = union_of(masks->targets[KING_BYTE], count); targets;) {
+        Square to = pop_square(&targets);
+        queue_marked(last, to, kingless, entries,
+                     given & sets_with(masks->targets[KING_BYTE], bit(to)), without[to],
+                     king_child((MirrorKey){0}, king, to));
+    }
+}
+
+/* Counts the mates, and queues the children, that masks cannot describe. */
+static void count_rare_plays(MirrorWorker *worker, LastMove *last, MoveMasks *masks,
+                             const MirrorKey *keys, const ShortEntry *entries, uint64_t given)
+{
+    uint64_t beside = given == masks->faulty ? 0 : given & sets_with(masks->beside, ~0ULL);
+    for (uint64_t rare = masks->faulty | beside; rare;) {
+        size_t i = (size_t)pop_square(&rare);
+        Plays plays;
+        if (masks->faulty >> i & 1) {
+            masks_mend(masks, i, keys[i], entries[i].key, &plays);
+            tally_plays(&worker->deepest, entries[i].weight, 0, plays.mates);
         } else {
-            out = count_unmasked(worker, two, batch->keys[i], entry, out);
+            Symmetric position = key_decode(keys[i]);
+            plays.passing = passing_steps(&position, masks->beside[i]);
+            plays.promotion_count = 0;
         }
-        if (out > two->children + TABLE_BATCH - MOST_PIECE_CHILDREN) {
-            merge_children(worker, two, batch->king, (size_t)(out - two->children));
-            out = two->children;
+        masks->pawns[DOUBLE_PUSH][i] &= ~plays.passing;
+        MirrorKey children[MOST_CHILDREN];
+        for (const MirrorKey *end = write_rare_children(keys[i], &plays, children); end > children;)
+            last_move_add(last, *--end, entries[i].weight);
+    }
+}
+
+/* For some positions of the batch, from `first` on. `entries` are theirs. */
+static __attribute__((noinline)) void count_some(MirrorWorker *worker, LastTwo *two, size_t first,
+                                                 const ShortEntry *entries)
+{
+    MoveMasks masks;
+    const MirrorKey *keys = two->batch.keys + first;
+    uint64_t given = masks_start(&masks, &two->batch, first);
+    count_rare_plays(worker, &two->last_move, &masks, keys, entries, given);
+    ShortEntry *children = two->cache.children, *out = children + two->cache.count;
+    uint64_t lines = 0, mirrored = 0, kept = two->tagged ? ~0ULL : ~0xffULL;
+    for (size_t i = 0, count = (size_t)popcount(given); i < count; i++) {
+        ShortEntry entry = {entries[i].key & kept, entries[i].weight};
+        lines += entry.weight;
+        mirrored += entry.weight * masks.counts[i];
+        out = write_piece_moves(short_parent(entry), &masks, i, ~0ULL, out);
+        if (out > children + CACHE_BATCH - MOST_PIECE_CHILDREN) {
+            two->cache.count = (size_t)(out - children);
+            merge_children(worker, two);
+            out = children;
         }
     }
+    two->cache.count = (size_t)(out - children);
     tally_lines(&worker->deepest, lines);
     tally_plays(&worker->deepest, 1, mirrored, 0);
-    return out;
+    queue_pawn_and_king_moves(&two->last_move, two->king, &masks, keys, entries, given);
 }
 
-/* `others` must be set. `tags` is 0xff if the keys have them, and 0 if they all are to have tag 0.
- */
-static void count_parents(MirrorWorker *worker, LastTwo *two, Square king,
-                          const ShortEntry *entries, size_t count, uint64_t tags)
+/* The cache must be open for their children. */
+static void count_parents(MirrorWorker *worker, LastTwo *two, const ShortEntry *entries,
+                          size_t count)
 {
-    ShortEntry *out = two->children;
-    table_open(&worker->table, CHILDREN_A_PARENT * count + TABLE_BATCH, sizeof(ShortEntry));
     for (size_t first = 0; first < count; first += LANE_COUNT) {
         size_t length = smaller(count - first, LANE_COUNT);
-        for (size_t i = 0; i < length; i++) {
-            ShortKey key = entries[first + i].key;
-            two->batch.keys[i] = short_key_pieces(key) | two->others[key & tags];
-        }
-        batch_start(&two->batch, king, length,
+        lengthen_for(two, entries + first, length, two->batch.keys);
+        batch_start(&two->batch, two->king, length,
                     worker->finds_scalar ? NULL : two->last_move.circuit);
-        out = count_batch(worker, two, entries + first, tags, out);
+        for (size_t i = 0; i < length; i += MASKED_TOGETHER)
+            count_some(worker, two, i, entries + first + i);
     }
-    merge_children(worker, two, king, (size_t)(out - two->children));
-    queue_table(two, king, &worker->table);
 }
 
 static void count_waiting(MirrorWorker *worker, LastTwo *two, Square king)
 {
     Parents *parents = &two->waiting[king];
+    empty_cache(worker, two);
+    two->king = king;
+    two->tagged = true;
     for (size_t tag = 0; tag < parents->tags; tag++)
         two->others[tag] = key_of_pawns_and_king(parents->pawns[tag], king);
-    count_parents(worker, two, king, parents->entries, parents->count, 0xff);
+    cache_open(&two->cache, parents->count);
+    count_parents(worker, two, parents->entries, parents->count);
     parents->count = parents->tags = 0;
 }
 
-/* As MirrorBackend.count_short. */
+/* As MirrorBackend.count_short. The cache stays as it is for as long as the group goes on. */
 static void last_two_add(MirrorWorker *worker, LastTwo *two, Bitboard pawns,
                          const ShortEntry *entries, size_t count)
 {
     Square king = (Square)key_byte(entries->key, KING_BYTE);
-    if (2 * count > worker->most_queued) {
-        two->others[0] = key_of_pawns_and_king(pawns, king);
-        count_parents(worker, two, king, entries, count, 0);
+    MirrorKey others = key_of_pawns_and_king(pawns, king);
+    bool goes_on = two->king == king && !two->tagged && key_equal(two->others[0], others);
+    if (2 * count > worker->most_queued || (goes_on && 2 * count > LANE_COUNT)) {
+        if (!goes_on) {
+            empty_cache(worker, two);
+            two->king = king;
+            two->tagged = false;
+            two->others[0] = others;
+            cache_open(&two->cache, count < worker->most_queued ? count : SIZE_MAX);
+        }
+        count_parents(worker, two, entries, count);
         return;
     }
     Parents *parents = &two->waiting[king];

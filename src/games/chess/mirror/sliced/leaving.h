@@ -8,7 +8,7 @@
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LEAVING_H
 
 #include "games/chess/mirror/full_keys.h"
-#include "games/chess/mirror/sliced/lanes.h"
+#include "games/chess/mirror/sliced/short_children.h"
 
 typedef struct {
     Bitboard queen, knights, bishops, rooks;
@@ -61,72 +61,127 @@ ALWAYS_INLINE PieceSets aimed_through(Square black_king, Bitboard squares)
     return (PieceSets){lines, 0, lines & view->bishop, lines & view->rook};
 }
 
-/* Plays out the change in those of 64 positions that a set marks. */
-ALWAYS_INLINE void play_out_marked(Arrivals *arrivals, const Run *run, Bitboard pawns,
-                                   PawnChange change, size_t first, uint64_t marked)
+static void play_out_entry(Arrivals *arrivals, const Edge *edge, const Run *run, size_t i)
 {
-    while (marked)
-        add_leaving_children(arrivals, run_entry(run, pawns, first + (size_t)pop_square(&marked)),
-                             change);
+    add_leaving_children(arrivals, run_entry(run, edge->parents->pawns, i), edge->change);
 }
 
-static void play_out_those_with(Arrivals *arrivals, const Run *run, Bitboard pawns,
-                                PawnChange change, PieceSets sets)
+/* Adds the child in which a man lands on a square. `mover` is as for short_child. */
+ALWAYS_INLINE ShortEntry *write_landing(ShortEntry entry, uint64_t mover, Square to,
+                                        ShortEntry *out)
 {
-    for (size_t i = 0; i < run->count; i += 64)
-        play_out_marked(arrivals, run, pawns, change, i,
-                        keys_with(run_short_keys(run) + i, smaller(run->count - i, 64), sets));
+    __m128i child =
+        short_child(short_parent(entry), _mm_cvtsi64_si128((long long)mover), (size_t)to);
+    _mm_store_si128((__m128i *)out, _mm_max_epu16(child, _mm_shuffle_epi8(child, SWAPPED_PAIRS)));
+    return out + 1;
 }
 
-/* A push, or the capture of a pawn, by a pawn that gives no check. Landing only closes lines, and
- * the pair that it leaves opens one only if a slider is aimed at a king through it. By symmetry,
- * that is a white slider aimed at Black's king. Otherwise the step is legal, and so is its
- * reflection. As passing_steps has it, a capture en passant then matters only if a slider is aimed
- * through the pawn that takes or is taken. */
-static void add_plain_steps(Arrivals *arrivals, const Run *run, Bitboard pawns, PawnChange change,
-                            Bitboard path, Bitboard takers)
+/* The steps of a pawn that gives no check, in the positions that have no piece on its `path` and,
+ * unless `victim` is empty, have one there.
+ *
+ * Landing only closes lines, and the pair that it leaves opens one only if a slider is aimed at a
+ * king through it. By symmetry, that is a white slider aimed at Black's king. Otherwise the step is
+ * legal, and so is its reflection. As passing_steps has it, a capture en passant by one of the
+ * `takers` then matters only if a slider is aimed through the pawn that takes or is taken. */
+static void add_quiet_steps(Arrivals *arrivals, const Edge *edge, const Run *run, Bitboard path,
+                            Bitboard victim, Bitboard takers)
 {
+    PawnChange change = edge->change;
     Bitboard leaving = pair_of(change.from) | (takers ? takers | bit(change.to + 8) : 0);
     PieceSets doubtful = aimed_through(mirror_square(run->king), leaving);
     for (size_t i = 0; i < run->count; i += 64) {
         const ShortKey *keys = run_short_keys(run) + i;
         size_t count = smaller(run->count - i, 64);
-        uint64_t open = ~keys_with(keys, count, any_piece_on(path)) & (~0ULL >> (64 - count));
-        uint64_t in_doubt = doubtful.queen ? open & keys_with(keys, count, doubtful) : 0;
+        uint64_t open = keys_with(keys, count, any_piece_on(path | victim));
+        open = victim ? open : ~open & ~0ULL >> (64 - count);
+        uint64_t in_doubt = open && doubtful.queen ? open & keys_with(keys, count, doubtful) : 0;
+        uint64_t sure = open & ~in_doubt;
         ShortEntry *out = arrivals->shorts + arrivals->short_count;
-        arrivals->short_count += (size_t)popcount(open & ~in_doubt);
-        for (uint64_t sure = open & ~in_doubt; sure;)
+        arrivals->short_count += (size_t)popcount(sure);
+        while (sure && victim)
+            out = write_landing(run_short_entry(run, i + (size_t)pop_square(&sure)), 0, change.to,
+                                out);
+        while (sure)
             *out++ = run_short_entry(run, i + (size_t)pop_square(&sure));
         arrivals_make_room(arrivals);
-        play_out_marked(arrivals, run, pawns, change, i, in_doubt);
+        while (in_doubt)
+            play_out_entry(arrivals, edge, run, i + (size_t)pop_square(&in_doubt));
     }
 }
 
-static void add_pawn_steps(MirrorWorker *worker, const Run *run, Bitboard pawns, PawnChange change)
+static void add_pawn_steps(MirrorWorker *worker, const Edge *edge, const Run *run)
 {
-    Square from = change.from, to = change.to, black_king = mirror_square(run->king);
+    Square from = edge->change.from, to = edge->change.to, black_king = mirror_square(run->king);
+    Bitboard pawns = edge->parents->pawns;
     bool pushes = file_of(from) == file_of(to);
     Bitboard path = pushes ? pair_of(from + 8) | pair_of(to) : 0;
+    Bitboard victim = pushes ? 0 : bit(mirror_square(to)) & ~pawns;
     Bitboard takers = to == from + 16 ? pawn_attackers(WHITE, to + 16) & pawns : 0;
-    if (path & bit(run->king))
+    /* Nothing answers a pawn's check but its capture, and a reflection lands on another square. */
+    if (path & bit(run->king) || pawn_attackers(WHITE, black_king) & bit(to))
         return;
-    if (!pushes && !(mirror_set(pawns) & bit(to)))
-        play_out_those_with(&worker->arrivals, run, pawns, change,
-                            any_piece_on(bit(mirror_square(to))));
-    else if (pawn_attackers(WHITE, black_king) & (bit(to) | (takers ? bit(to + 16) : 0)))
-        expand_one_by_one(worker, run, pawns, change, (Ownership){0});
+    if (takers && pawn_attackers(WHITE, black_king) & bit(to + 16))
+        expand_one_by_one(worker, edge, run, (Ownership){0});
     else
-        add_plain_steps(&worker->arrivals, run, pawns, change, path, takers);
+        add_quiet_steps(&worker->arrivals, edge, run, path, victim, takers);
+}
+
+/* What is the same for all the captures of one pawn from one run. */
+typedef struct {
+    Square victim, black_king;
+    Bitboard fixed;           /* the squares of the pawns and kings */
+    Bitboard from[KEY_BYTES]; /* whence each piece might take it */
+    unsigned aimed;           /* a bit for each piece who would be aimed at the king afterwards */
+} Capture;
+
+/* Adds the captures in one position, unless one is in doubt: then it adds none, and returns false.
+ *
+ * As with a pawn's step, none is if no slider shares a line of Black's king with the pair that the
+ * piece leaves. That includes the piece himself, whom his own reflection may pin. He then checks if
+ * his line to that king is clear. Off the king's file, the reflection neither takes him nor blocks
+ * him. */
+ALWAYS_INLINE bool add_plain_captures(Arrivals *arrivals, const Capture *capture, ShortEntry entry)
+{
+    Bitboard men[KEY_BYTES], pieces = 0;
+    unsigned movers = 0;
+    FOR_UNROLLED (int byte = QUEEN_BYTE; byte < KEY_BYTES; byte++) {
+        pieces |= men[byte] = short_key_squares[key_byte(entry.key, byte)];
+        movers |= (unsigned)((men[byte] & capture->from[byte]) != 0) << byte;
+    }
+    Bitboard occupied = capture->fixed | pieces | mirror_set(pieces);
+    Bitboard sliders =
+        aimed_at(capture->black_king, men[QUEEN_BYTE] | men[BISHOP_BYTES] | men[BISHOP_BYTES + 1],
+                 men[QUEEN_BYTE] | men[ROOK_BYTES] | men[ROOK_BYTES + 1]);
+    const Bitboard *lines = line_through[capture->black_king];
+    Bitboard cover = squares_between[capture->black_king][capture->victim] & occupied, doubt = 0;
+    ShortEntry *out = arrivals->shorts + arrivals->short_count;
+    do {
+        int byte = __builtin_ctz(movers);
+        Square from = (Square)key_byte(entry.key, byte) / 2;
+        bool reaches = !(squares_between[from][capture->victim] & occupied);
+        bool checks = capture->aimed >> byte & !(cover & ~pair_of(from));
+        doubt |= only_if(reaches, (lines[from] | lines[mirror_square(from)]) & sliders);
+        doubt |= reaches & checks & (file_of(capture->victim) == file_of(capture->black_king));
+        write_landing(entry, 0xffULL << 8 * byte, capture->victim, out);
+        out += reaches & !checks;
+    } while ((movers = drop_first(movers)));
+    if (doubt)
+        return false;
+    arrivals->short_count = (size_t)(out - arrivals->shorts);
+    arrivals_make_room(arrivals);
+    return true;
 }
 
 /* Only a piece that reaches the victim past the pawns and kings can take him. A capture that checks
  * by a leap, or from next to the king on another file, is never mirrored: its reflection neither
  * takes the checker nor blocks him. */
-static void add_pawn_losses(MirrorWorker *worker, const Run *run, Bitboard pawns, PawnChange change)
+static void add_pawn_losses(MirrorWorker *worker, const Edge *edge, const Run *run)
 {
+    Bitboard pawns = edge->parents->pawns;
+    PawnChange change = edge->change;
     Square victim = mirror_square(change.from), black_king = mirror_square(run->king);
     if (bit(change.from) & RANK(7) || king_attacks(run->king) & bit(victim)) {
-        expand_one_by_one(worker, run, pawns, change, (Ownership){0});
+        expand_one_by_one(worker, edge, run, (Ownership){0});
         return;
     }
     Bitboard fixed = pawns | mirror_set(pawns) | pair_of(run->king);
@@ -138,7 +193,24 @@ static void add_pawn_losses(MirrorWorker *worker, const Run *run, Bitboard pawns
         .knights = knight_attacks(black_king) & bit(victim) ? 0 : knight_attacks(victim),
         .bishops = touches && square_lines[black_king].bishop & bit(victim) ? 0 : diagonals,
         .rooks = straights};
-    play_out_those_with(&worker->arrivals, run, pawns, change, takers);
+    Capture capture = {victim,
+                       black_king,
+                       fixed,
+                       {0, takers.queen, takers.knights, takers.knights, takers.bishops,
+                        takers.bishops, takers.rooks, takers.rooks},
+                       0};
+    if (square_lines[black_king].bishop & bit(victim))
+        capture.aimed = 1 << QUEEN_BYTE | 3 << BISHOP_BYTES;
+    if (square_lines[black_king].rook & bit(victim))
+        capture.aimed = 1 << QUEEN_BYTE | 3 << ROOK_BYTES;
+    for (size_t first = 0; first < run->count; first += 64) {
+        size_t count = smaller(run->count - first, 64);
+        for (uint64_t some = keys_with(run_short_keys(run) + first, count, takers); some;) {
+            size_t i = first + (size_t)pop_square(&some);
+            if (!add_plain_captures(&worker->arrivals, &capture, run_short_entry(run, i)))
+                play_out_entry(&worker->arrivals, edge, run, i);
+        }
+    }
 }
 
 #endif

@@ -4,18 +4,20 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_MOVE_MASKS_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_MOVE_MASKS_H
 
-#include "games/chess/mirror/rules/plays.h"
+#include "games/chess/mirror/rules/children.h"
 #include "games/chess/mirror/rules/short_key.h"
 #include "games/chess/mirror/sliced/batches.h"
 
-enum { MASKED_TOGETHER = 32 };
+enum { MASKED_TOGETHER = 64 };
 
+/* The mirrored plays of some positions, as sets of targets. */
 typedef struct {
-    _Alignas(64) Bitboard faults[MASKED_TOGETHER]; /* not 0 if the rest means nothing */
+    _Alignas(64) Bitboard targets[KEY_BYTES][MASKED_TOGETHER]; /* by byte of the short key */
     Bitboard pawns[PAWN_MOVE_COUNT][MASKED_TOGETHER];
-    Bitboard targets[KEY_BYTES][MASKED_TOGETHER]; /* by byte of the short key */
+    Bitboard faults[MASKED_TOGETHER]; /* not 0 if the circuit has not found all of them */
     Bitboard beside[MASKED_TOGETHER]; /* double steps whose reflection lands beside a pawn */
-    uint64_t counts[MASKED_TOGETHER]; /* of all the plays, none of which mates */
+    uint64_t counts[MASKED_TOGETHER];
+    uint64_t faulty; /* a bit for each position with faults */
 } MoveMasks;
 
 ALWAYS_INLINE Bitboard knight_leaps(Bitboard knights)
@@ -100,52 +102,43 @@ static __attribute__((noinline)) void find_masks(MoveMasks *restrict masks,
     }
 }
 
-/* To be called for each position of a batch in turn. False if its plays must be found the long way.
- */
-ALWAYS_INLINE bool masks_next(MoveMasks *masks, const Batch *batch, size_t i)
+/* A bit for each of MASKED_TOGETHER sets that has one of some squares. */
+ALWAYS_INLINE uint64_t sets_with(const Bitboard *sets, Bitboard squares)
 {
-    if (!batch->traced)
-        return false;
-    if (i % MASKED_TOGETHER == 0)
-        find_masks(masks, batch, i);
-    return __builtin_expect(!masks->faults[i % MASKED_TOGETHER], 1);
+    uint64_t without = 0;
+    FOR_UNROLLED (size_t i = 0; i < MASKED_TOGETHER; i += LANE_WORDS)
+        without |= equal_words(*(const Lanes *)(sets + i) & squares, NO_LANES) << i;
+    return ~without;
 }
 
-ALWAYS_INLINE void masked_targets(const MoveMasks *masks, size_t i, Bitboard targets[KEY_BYTES])
+/* For up to MASKED_TOGETHER positions of a batch, from `first` on. Those that are `faulty` must
+ * then be mended. Returns a bit for each that there is. */
+ALWAYS_INLINE uint64_t masks_start(MoveMasks *masks, const Batch *batch, size_t first)
 {
-    FOR_UNROLLED (int byte = 0; byte < KEY_BYTES; byte++)
-        targets[byte] = masks->targets[byte][i % MASKED_TOGETHER];
+    uint64_t given = ~0ULL >> (MASKED_TOGETHER - smaller(batch->count - first, MASKED_TOGETHER));
+    if (batch->traced)
+        find_masks(masks, batch, first);
+    masks->faulty = given & (batch->traced ? sets_with(masks->faults, ~0ULL) : ~0ULL);
+    return given;
 }
 
-/* Leaves the pieces' plays unset. */
-ALWAYS_INLINE void masked_pawn_and_king_plays(const MoveMasks *masks, const Batch *batch, size_t i,
-                                              Plays *plays)
-{
-    size_t place = i % MASKED_TOGETHER;
-    FOR_UNROLLED (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
-        plays->pawns[move] = masks->pawns[move][place];
-    plays->king = (ManPlays){masks->targets[KING_BYTE][place], batch->king, KING};
-    plays->passing = 0;
-    if (__builtin_expect(masks->beside[place] != 0, 0)) {
-        Symmetric position = key_decode(batch->keys[i]);
-        plays->passing = passing_steps(&position, plays->pawns[DOUBLE_PUSH]);
-    }
-    plays->promotion_count = 0;
-}
-
-/* The long way, for an ordinary position with both of its keys. */
-static __attribute__((noinline)) void find_plays_by_byte(MirrorKey key, ShortKey short_key,
-                                                         Plays *plays, Bitboard targets[KEY_BYTES])
+/* Finds a position's plays the long way, and puts them into the masks, but for its promotions and
+ * mates. `short_key` says which piece has which byte. */
+static __attribute__((noinline)) void masks_mend(MoveMasks *masks, size_t i, MirrorKey key,
+                                                 ShortKey short_key, Plays *plays)
 {
     Symmetric position = key_decode(key);
     find_plays(&position, plays);
     Bitboard by_square[65];
     by_square[64] = 0;
-    for (int i = plays->piece_count; i--;) /* the padding, which claims a1, first */
-        by_square[plays->pieces[i].from] = plays->pieces[i].targets;
-    targets[KING_BYTE] = plays->king.targets;
+    for (int piece = plays->piece_count; piece--;) /* the padding, which claims a1, first */
+        by_square[plays->pieces[piece].from] = plays->pieces[piece].targets;
+    masks->targets[KING_BYTE][i] = plays->king.targets;
     for (int byte = QUEEN_BYTE; byte < KEY_BYTES; byte++)
-        targets[byte] = by_square[smaller(key_byte(short_key, byte) / 2, 64)];
+        masks->targets[byte][i] = by_square[smaller(key_byte(short_key, byte) / 2, 64)];
+    for (PawnMove move = 0; move < PAWN_MOVE_COUNT; move++)
+        masks->pawns[move][i] = plays->pawns[move];
+    masks->counts[i] = mirrored_count(plays);
 }
 
 #endif

@@ -5,21 +5,24 @@
 
 #include "games/chess/mirror/full_keys.h"
 #include "games/chess/mirror/sliced/circuit.h"
+#include "games/chess/mirror/sliced/mate_test.h"
 
 /* Ordinary men have at most 10 + 27 + 2 * (13 + 14 + 8) plays of pieces, and 12 for each of 8
- * pawns. Any more pawns have 4 each, in place of a piece. So a lane's count fits a byte. */
-enum { MOST_PAWN_MOVES = 4 * 15, LEFTOVER_BATCH = 1024 };
+ * pawns. Any more pawns have 4 each, in place of a piece. So a lane's count fits a byte.
+ *
+ * A queue is counted once it has LANE_COUNT, and up to QUEUE_SPARE may be written before that. */
+enum { QUEUE_SPARE = 64, LEFTOVER_BATCH = 1024 };
 
 typedef struct {
-    _Alignas(64) MirrorKey keys[LANE_COUNT + MOST_PAWN_MOVES + SPARE_KEYS];
-    uint64_t weights[LANE_COUNT + MOST_PAWN_MOVES + ROUGH_FILL];
+    _Alignas(64) MirrorKey keys[LANE_COUNT + QUEUE_SPARE];
+    uint64_t weights[LANE_COUNT + QUEUE_SPARE];
     size_t count;
 } Queue;
 
 typedef struct {
     MirrorKey key;
     uint64_t weight;
-    Square square; /* for SUSPECTED */
+    Bitboard target; /* for SUSPECTED */
 } Leftover;
 
 /* What is left: all the plays, the mates on one square, or the plays of the discoverers. */
@@ -34,17 +37,36 @@ typedef struct {
     MoveTally *tally;
 } LastMove;
 
+/* Takes up to MATES_TESTED_TOGETHER, and reads that many. */
+static void count_suspected(MoveTally *tally, const Leftover *suspects, size_t count)
+{
+    MateCases cases;
+    for (size_t i = 0; i < MATES_TESTED_TOGETHER; i++)
+        mate_case_set(&cases, i, planes_of(&suspects[i].key), suspects[i].target);
+    uint64_t mates = 0, undecided = 0, given = ~0ULL >> (64 - count);
+    for (size_t i = 0; i < count; i += LANE_WORDS) {
+        uint64_t some;
+        undecided |= test_mates(&cases, i, &some) << i;
+        mates |= some << i;
+    }
+    for (mates &= given; mates;)
+        tally_plays(tally, suspects[pop_square(&mates)].weight, 0, 1);
+    for (undecided &= given; undecided;) {
+        const Leftover *one = &suspects[pop_square(&undecided)];
+        Symmetric position = key_decode(one->key);
+        tally_plays(tally, one->weight, 0, mates_on(&position, first_square(one->target)));
+    }
+}
+
 static __attribute__((noinline)) void count_leftovers(LastMove *last)
 {
     for (size_t i = 0; i < last->leftover_count[UNCOUNTED]; i++) {
         const Leftover *one = &last->leftovers[UNCOUNTED][i];
         count_plays(last->tally, one->key, one->weight);
     }
-    for (size_t i = 0; i < last->leftover_count[SUSPECTED]; i++) {
-        const Leftover *one = &last->leftovers[SUSPECTED][i];
-        Symmetric position = key_decode(one->key);
-        tally_plays(last->tally, one->weight, 0, mates_on(&position, one->square));
-    }
+    for (size_t i = 0; i < last->leftover_count[SUSPECTED]; i += MATES_TESTED_TOGETHER)
+        count_suspected(last->tally, &last->leftovers[SUSPECTED][i],
+                        smaller(last->leftover_count[SUSPECTED] - i, MATES_TESTED_TOGETHER));
     for (size_t i = 0; i < last->leftover_count[DISCOVERED]; i++) {
         const Leftover *one = &last->leftovers[DISCOVERED][i];
         Symmetric position = key_decode(one->key);
@@ -75,7 +97,7 @@ static __attribute__((noinline)) void count_queue(LastMove *last, Square king)
             (suspected[word] >> lane & 1) * SUSPECTED + (discovered[word] >> lane & 1) * DISCOVERED;
         last->leftovers[kind][last->leftover_count[kind]++] =
             (Leftover){queue->keys[index], queue->weights[index],
-                       suspected_square(last->circuit, king, word, lane)};
+                       bit(suspected_square(last->circuit, king, word, lane))};
     }
     const size_t *counts = last->leftover_count;
     if (counts[UNCOUNTED] + counts[SUSPECTED] + counts[DISCOVERED] >= LEFTOVER_BATCH)
@@ -116,31 +138,6 @@ static void last_move_add(LastMove *last, MirrorKey key, Count weight)
         enqueue(last, key_king(key), key, (uint64_t)weight);
     else
         count_by_scalar_code(last, key, weight);
-}
-
-/* Adds the children of an ordinary position, but for those of its pieces' moves. */
-ALWAYS_INLINE void last_move_add_pawn_and_king_moves(LastMove *last, MirrorKey key,
-                                                     const Plays *plays, uint64_t weight)
-{
-    Square king = plays->king.from;
-    Queue *queue = &last->queues[king];
-    uint64_t *weights = queue->weights + queue->count;
-    MirrorKey *keys = queue->keys + queue->count;
-    size_t count = (size_t)(write_pawn_children(key, plays, keys) - keys);
-    queue->count += count;
-    fill_roughly(weights, count, weight);
-    if (queue->count >= LANE_COUNT)
-        count_queue(last, king);
-
-    MirrorKey kingless = key_without_king(key, king);
-    for (Bitboard targets = plays->king.targets; targets;) {
-        Square to = pop_square(&targets);
-        enqueue(last, to, king_child(kingless, king, to), weight);
-    }
-    MirrorKey rare[MOST_CHILDREN];
-    const MirrorKey *end = write_rare_children(key, plays, rare);
-    for (const MirrorKey *child = rare; child < end; child++)
-        last_move_add(last, *child, weight);
 }
 
 /* Fills each queue up with weightless bare kings. */

@@ -1,14 +1,15 @@
 /* Writing the children that keep their parent's pawns, as short entries. Each writer returns the
- * end of what it wrote, and may overrun it by 16 entries. */
+ * end of what it wrote, and may overrun it by 16 entries. The two knights or rooks of a child may
+ * be out of order, until order_pairs is called. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SHORT_CHILDREN_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_SHORT_CHILDREN_H
 
 #include "games/chess/mirror/rules/short_key.h"
 #include "games/chess/mirror/rules/steps.h"
-#include "games/chess/mirror/sliced/lanes.h"
+#include "games/chess/mirror/sliced/move_masks.h"
 
 /* An ordinary position's pieces have at most 27 + 2 * (8 + 13 + 10) mirrored plays. */
-enum { MOST_PIECE_CHILDREN = 89 + 16 };
+enum { MOST_PIECE_CHILDREN = 89 + 16, MOST_KING_CHILDREN = 8 };
 
 typedef struct {
     __m128i entry;
@@ -26,13 +27,28 @@ ALWAYS_INLINE ShortParent short_parent(ShortEntry entry)
  * 16-bit numbers, has each pair in order. */
 #define SWAPPED_PAIRS _mm_setr_epi8(0, 1, 3, 2, 4, 5, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15)
 
+/* It goes on to the end of a vector. */
+ALWAYS_INLINE void order_pairs(ShortEntry *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i += BLOCKS) {
+#if LANE_BYTES == 64
+        __m512i some = _mm512_loadu_si512(entries + i);
+        __m512i swapped = _mm512_shuffle_epi8(some, _mm512_broadcast_i32x4(SWAPPED_PAIRS));
+        _mm512_storeu_si512(entries + i, _mm512_max_epu16(some, swapped));
+#else
+        __m256i some = _mm256_loadu_si256((const __m256i *)(entries + i));
+        __m256i swapped = _mm256_shuffle_epi8(some, _mm256_broadcastsi128_si256(SWAPPED_PAIRS));
+        _mm256_storeu_si256((__m256i *)(entries + i), _mm256_max_epu16(some, swapped));
+#endif
+    }
+}
+
 /* `mover` has all bits set in the byte of the man who moves, if that is to change. */
 ALWAYS_INLINE __m128i short_child(ShortParent parent, __m128i mover, size_t to)
 {
     __m128i target = (__m128i)short_key_targets[to];
-    __m128i child = _mm_andnot_si128(mover, parent.entry) | (mover & target) |
-                    _mm_cmpeq_epi8(parent.victims, target);
-    return _mm_max_epu16(child, _mm_shuffle_epi8(child, SWAPPED_PAIRS));
+    return _mm_andnot_si128(mover, parent.entry) | (mover & target) |
+           _mm_cmpeq_epi8(parent.victims, target);
 }
 
 #ifdef __AVX512VBMI2__
@@ -47,9 +63,7 @@ ALWAYS_INLINE void write_four_moves(ShortParent parent, int byte, __m512i list, 
     __mmask64 taken = _mm512_cmpeq_epi8_mask(_mm512_broadcast_i32x4(parent.victims), targets);
     __m512i children = _mm512_mask_mov_epi8(_mm512_broadcast_i32x4(parent.entry),
                                             0x0001000100010001ULL << byte, targets);
-    children = _mm512_mask_mov_epi8(children, taken, _mm512_set1_epi8(-1));
-    __m512i swapped = _mm512_shuffle_epi8(children, _mm512_broadcast_i32x4(SWAPPED_PAIRS));
-    _mm512_storeu_si512(out + first, _mm512_max_epu16(children, swapped));
+    _mm512_storeu_si512(out + first, _mm512_mask_mov_epi8(children, taken, _mm512_set1_epi8(-1)));
 }
 
 /* As in steps.h, `stride` children are written however few there are. */
@@ -86,13 +100,13 @@ ALWAYS_INLINE ShortEntry *write_moves(ShortParent parent, int byte, Bitboard tar
 
 #endif
 
-/* `targets` is by byte of the key, and only those that are `allowed` are written. */
-ALWAYS_INLINE ShortEntry *write_piece_moves(ShortParent parent, const Bitboard targets[KEY_BYTES],
+/* For position i of the masks. Only the targets that are `allowed` are written. */
+ALWAYS_INLINE ShortEntry *write_piece_moves(ShortParent parent, const MoveMasks *masks, size_t i,
                                             Bitboard allowed, ShortEntry *out)
 {
     static const int strides[KEY_BYTES] = {0, 12, 6, 6, 7, 7, 3, 3};
     FOR_UNROLLED (int byte = QUEEN_BYTE; byte < KEY_BYTES; byte++)
-        out = write_moves(parent, byte, targets[byte] & allowed, strides[byte], out);
+        out = write_moves(parent, byte, masks->targets[byte][i] & allowed, strides[byte], out);
     return out;
 }
 

@@ -7,6 +7,16 @@
 #include "games/chess/mirror/merge/table.h"
 #include "games/chess/mirror/sliced/lanes.h"
 
+ALWAYS_INLINE void number_slots(const ShortEntry *entries, size_t count, int bits,
+                                uint32_t *numbers)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t hash = (uint32_t)entries[i].key * 0x9e3779b1;
+        hash = (hash ^ hash >> 15) + (uint32_t)(entries[i].key >> 32) * 0xc2b2ae35;
+        numbers[i] = hash * 0x85ebca6b >> (32 - bits);
+    }
+}
+
 /* Adds an entry if the slot is free or has its key. Returns the key that the slot had. */
 ALWAYS_INLINE ShortKey table_try(ShortEntry *slot, const ShortEntry *entry)
 {
@@ -18,16 +28,19 @@ ALWAYS_INLINE ShortKey table_try(ShortEntry *slot, const ShortEntry *entry)
     return (ShortKey)_mm_cvtsi128_si64(old);
 }
 
-/* The keys of LANE_WORDS entries. */
-ALWAYS_INLINE Lanes keys_of(const ShortEntry *entries)
+/* The keys of LANE_WORDS entries, or with `half` 1 their weights. */
+ALWAYS_INLINE Lanes halves_of(const ShortEntry *entries, int half)
 {
     Lanes first, second;
     memcpy(&first, entries, sizeof first);
     memcpy(&second, entries + BLOCKS, sizeof second);
 #if LANE_BYTES == 64
-    return __builtin_shufflevector(first, second, 0, 2, 4, 6, 8, 10, 12, 14);
+    Lanes places = (Lanes){0, 2, 4, 6, 8, 10, 12, 14} + (uint64_t)half;
+    return (Lanes)_mm512_permutex2var_epi64((__m512i)first, (__m512i)places, (__m512i)second);
 #else
-    return __builtin_shufflevector(first, second, 0, 2, 4, 6);
+    __m256i mixed = half ? _mm256_unpackhi_epi64((__m256i)first, (__m256i)second)
+                         : _mm256_unpacklo_epi64((__m256i)first, (__m256i)second);
+    return (Lanes)_mm256_permute4x64_epi64(mixed, 0xd8);
 #endif
 }
 
@@ -60,7 +73,7 @@ ALWAYS_INLINE size_t table_sort_out(MergeTable *table, ShortEntry *entries, cons
             Lanes old;
             memcpy(&old, found + first + i, sizeof old);
             were_free |= equal_words(old, NO_LANES) << i;
-            matched |= equal_words(old, keys_of(entries + first + i)) << i;
+            matched |= equal_words(old, halves_of(entries + first + i, 0)) << i;
         }
         taken = append_marked(taken, numbers + first, were_free & tried);
         for (uint64_t missed = tried & ~(were_free | matched); missed; left++) {
@@ -80,11 +93,7 @@ table_add_short(MergeTable *table, ShortEntry entries[TABLE_BATCH], size_t lengt
     ShortEntry *slots = table->slots;
     _Alignas(64) uint32_t numbers[TABLE_BATCH + LOOK_AHEAD];
     _Alignas(64) ShortKey found[TABLE_BATCH];
-    for (size_t i = 0, shift = 32 - (size_t)table->bits; i < length; i++) {
-        uint32_t hash = (uint32_t)entries[i].key * 0x9e3779b1;
-        hash = (hash ^ hash >> 15) + (uint32_t)(entries[i].key >> 32) * 0xc2b2ae35;
-        numbers[i] = hash * 0x85ebca6b >> shift;
-    }
+    number_slots(entries, length, table->bits, numbers);
     memset(numbers + length, 0, LOOK_AHEAD * sizeof *numbers);
     for (size_t i = 0; i < smaller(length, LOOK_AHEAD); i++)
         __builtin_prefetch(&slots[numbers[i]], 1);

@@ -1,53 +1,78 @@
-/* The children of short entries that keep their parents' pawns. */
+/* The children of short entries that keep their parents' pawns. They go through a ChildCache,
+ * which leaves fewer than half of them to be sorted into bins. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_STAYING_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_STAYING_H
 
 #include "games/chess/mirror/full_keys.h"
+#include "games/chess/mirror/sliced/child_cache.h"
+#include "games/chess/mirror/sliced/lengthen.h"
 #include "games/chess/mirror/sliced/move_masks.h"
 #include "games/chess/mirror/sliced/short_children.h"
 
-_Static_assert(MOST_PIECE_CHILDREN + 10 <= SPARE_ARRIVALS, "the buffer holds a parent's children");
+_Static_assert((int)CACHE_BATCH <= (int)SPARE_ARRIVALS, "the buffer holds what the cache lets go");
 
-static void add_staying_batch(MirrorWorker *worker, const Batch *batch, const Run *run,
-                              size_t first, Bitboard no_pawn, Ownership ownership)
+static __attribute__((noinline)) void pass_through_cache(Arrivals *arrivals, ChildCache *cache)
 {
-    Arrivals *arrivals = &worker->arrivals;
-    MoveMasks masks;
-    uint64_t lines = 0, mirrored = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        ShortEntry entry = run_short_entry(run, first + i);
-        Bitboard targets[KEY_BYTES];
-        if (masks_next(&masks, batch, i)) {
-            uint64_t weight = is_owned(ownership, batch->keys[i]) ? entry.weight : 0;
-            lines += weight;
-            mirrored += weight * masks.counts[i % MASKED_TOGETHER];
-            masked_targets(&masks, i, targets);
-        } else {
-            Plays plays;
-            find_plays_by_byte(batch->keys[i], entry.key, &plays, targets);
-            if (is_owned(ownership, batch->keys[i]))
-                tally_position(&worker->parents, entry.weight, mirrored_count(&plays), plays.mates);
-        }
-        ShortEntry *out = arrivals->shorts + arrivals->short_count;
-        out = write_piece_moves(short_parent(entry), targets, no_pawn, out);
-        out = write_king_moves(entry, targets[KING_BYTE] & no_pawn, out);
-        arrivals->short_count = (size_t)(out - arrivals->shorts);
+    arrivals->short_count += cache_add(cache, arrivals->shorts + arrivals->short_count);
+    arrivals_make_room(arrivals);
+}
+
+static void empty_cache_into(Arrivals *arrivals, ChildCache *cache)
+{
+    pass_through_cache(arrivals, cache);
+    for (size_t first = 0; !(first >> cache->bits); first += CACHE_BATCH) {
+        arrivals->short_count +=
+            cache_drain(cache, first, arrivals->shorts + arrivals->short_count);
         arrivals_make_room(arrivals);
+    }
+}
+
+/* For some positions of a batch, from `first` on. `entries` are theirs. */
+static void add_staying_children_of(MirrorWorker *worker, ChildCache *cache, const Batch *batch,
+                                    size_t first, const ShortEntry *entries, Bitboard no_pawn,
+                                    Ownership ownership)
+{
+    MoveMasks masks;
+    const MirrorKey *keys = batch->keys + first;
+    size_t count = (size_t)popcount(masks_start(&masks, batch, first));
+    while (masks.faulty) {
+        size_t i = (size_t)pop_square(&masks.faulty);
+        Plays plays;
+        masks_mend(&masks, i, keys[i], entries[i].key, &plays);
+        if (is_owned(ownership, keys[i]))
+            tally_plays(&worker->parents, entries[i].weight, 0, plays.mates);
+    }
+    uint64_t lines = 0, mirrored = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t weight = is_owned(ownership, keys[i]) ? entries[i].weight : 0;
+        lines += weight;
+        mirrored += weight * masks.counts[i];
+        ShortEntry *out = cache->children + cache->count;
+        out = write_piece_moves(short_parent(entries[i]), &masks, i, no_pawn, out);
+        out = write_king_moves(entries[i], masks.targets[KING_BYTE][i] & no_pawn, out);
+        cache->count = (size_t)(out - cache->children);
+        if (cache->count > CACHE_BATCH - MOST_PIECE_CHILDREN - MOST_KING_CHILDREN)
+            pass_through_cache(&worker->arrivals, cache);
     }
     tally_lines(&worker->parents, lines);
     tally_plays(&worker->parents, 1, mirrored, 0);
 }
 
-static void add_staying_run(MirrorWorker *worker, Batch *batch, Circuit *circuit, const Run *run,
-                            Bitboard pawns, Ownership ownership)
+/* The cache must be open, and hold no other group's children. */
+static void add_staying_run(MirrorWorker *worker, ChildCache *cache, Batch *batch, Circuit *circuit,
+                            const Run *run, Bitboard pawns, Ownership ownership)
 {
     MirrorKey others = key_of_pawns_and_king(pawns, run->king);
+    _Alignas(64) ShortEntry entries[LANE_COUNT];
     for (size_t first = 0; first < run->count; first += LANE_COUNT) {
         size_t count = smaller(run->count - first, LANE_COUNT);
         for (size_t i = 0; i < count; i++)
-            batch->keys[i] = short_key_pieces(run_short_keys(run)[first + i]) | others;
+            entries[i] = run_short_entry(run, first + i);
+        lengthen_keys(entries, count, &others, 0, batch->keys);
         batch_start(batch, run->king, count, circuit);
-        add_staying_batch(worker, batch, run, first, ~mirror_set(pawns), ownership);
+        for (size_t i = 0; i < count; i += MASKED_TOGETHER)
+            add_staying_children_of(worker, cache, batch, i, entries + i, ~mirror_set(pawns),
+                                    ownership);
     }
 }
 
