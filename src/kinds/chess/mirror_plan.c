@@ -1,6 +1,7 @@
 /* Planning the ownership scheme. Each unit rebuilds the ancestors of its class, and finer classes
  * share more of them. So a class is halved only while it is too dear, on the home square that a
- * sample of the positions shows to be best, and goes into hash buckets only when none serves. */
+ * sample of the positions shows to be best. Pawns' squares come first, since the search leaves out
+ * whole groups by those. Pieces' squares cost more, and hash buckets the most. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,17 +9,21 @@
 #include "games/chess/mirror/sample.h"
 #include "kinds/chess/mirror_classes.h"
 
-/* Seconds with the fastest kernel: to merge and visit a position, and to count the last move. */
-static const double POSITION_SECONDS = 1.1e-7, LAST_MOVE_SECONDS = 6.5e-9, UNIT_SECONDS = 2e-4;
-static const double LEAST_PROGRESS = 0.9;
+/* Seconds with the fastest kernel: to merge and store a position, to find all its children, and to
+ * count the last move from one of them. */
+static const double MERGE_SECONDS = 3e-8, EXPAND_SECONDS = 2e-7, LAST_MOVE_SECONDS = 9.5e-9;
+static const double UNIT_SECONDS = 2e-4, LEAST_PROGRESS = 0.95;
+/* A unit that the reference kernel can finish within a minute or so. */
+static const double TINY_UNIT = 0.1;
 
 enum {
-    BYTES_A_POSITION = 36,
+    BYTES_A_POSITION = 16, /* of the two largest stored levels, with the room that they leave */
     SMALLEST_SAMPLE = 256,
     MOST_SPECIMENS = 1 << 21, /* of all moves together */
     THINNEST = 16,
     SPECIMENS_A_UNIT = 128,
-    SPECIMENS_A_SECOND = 24, /* a long job can afford a closer look */
+    SPECIMENS_A_SECOND = 48, /* a long job can afford a closer look */
+    LARGEST_SHARE = 48,      /* no unit should be more than one part in so many of a long job */
 };
 
 /* The specimens, up to the split depth, that a class has to visit. */
@@ -30,14 +35,18 @@ typedef struct {
 typedef struct {
     double ancestors, owned; /* seconds before the split depth, and from it on */
     double positions;        /* at the split depth */
+    double stored;           /* positions of the two levels before it */
 } Cost;
 
 typedef struct {
     int split;
-    double onward;    /* seconds after the split depth, for each mirrored play from it */
-    double target;    /* seconds for a unit */
+    double onward; /* seconds after the split depth, for each mirrored play from it */
+    double stored; /* positions from the split depth on that are stored, for each play likewise */
+    double target; /* seconds for a unit */
+    double limit;  /* the same, for a class that has no pawn's square left to be halved on */
     double all, left; /* owned seconds: of the job, and not yet in the plan */
     bool forced;      /* to reach the target even where that multiplies the work */
+    const Planning *planning;
     Plan *plan;
 } Cutter;
 
@@ -56,25 +65,29 @@ static Cost cost_of(const Cutter *cutter, const PositionClass *class, const Mirr
 {
     Cost cost = {0};
     for (const Specimen *one = sample->specimens; one < sample->specimens + sample->count; one++) {
-        if (!must_visit(cutter, class, one))
+        int spare = cutter->split - one->moves - class_distance(class, one->home, one->castling);
+        if (spare < 0)
             continue;
         if (one->moves < cutter->split) {
-            cost.ancestors += one->positions * POSITION_SECONDS;
+            /* With no move to spare, mostly just the pushes of some pawns are wanted. */
+            bool expands = spare > 0 || (one->home ^ class->home) & class->watched & RANK(1);
+            cost.ancestors += one->positions * (MERGE_SECONDS + (expands ? EXPAND_SECONDS : 0));
+            cost.stored += one->moves + 2 >= cutter->split ? one->positions : 0;
         } else {
-            cost.owned +=
-                one->positions * (POSITION_SECONDS + one->mirrored_plays * cutter->onward);
+            cost.owned += one->positions * (MERGE_SECONDS + one->mirrored_plays * cutter->onward);
             cost.positions += one->positions;
+            cost.stored += one->positions * one->mirrored_plays * cutter->stored;
         }
     }
     return cost;
 }
 
 /* The square that adds the least work for the evenness of its halves, if any makes both cheaper. */
-static Square best_square(const Cutter *cutter, const Part *part, double seconds)
+static Square best_square(const Cutter *cutter, const Part *part, Bitboard squares, double seconds)
 {
     Square best = NO_SQUARE;
     double least = INFINITY;
-    for (Bitboard squares = (uint16_t)~part->class.watched; squares;) {
+    for (squares &= ~(Bitboard)part->class.watched; squares;) {
         Square square = pop_square(&squares);
         PositionClass away = class_half(part->class, square, false),
                       home = class_half(part->class, square, true);
@@ -90,21 +103,20 @@ static Square best_square(const Cutter *cutter, const Part *part, double seconds
 
 /* The last third of a job is cut ever finer, for small units with which workers can end together.
  */
-static double target_now(const Cutter *cutter)
+static double taper(const Cutter *cutter)
 {
-    return cutter->target * fmin(1, fmax(3 * cutter->left / cutter->all, 0.15));
+    return fmin(1, fmax(3 * cutter->left / cutter->all, 0.3));
 }
 
 static bool add_buckets(Cutter *cutter, PositionClass class, Cost cost, Error *error)
 {
-    double target = target_now(cutter);
+    double target = cutter->limit;
     cutter->left -= cost.owned;
     double shared = UNIT_SECONDS + cost.ancestors;
     double room = cutter->forced ? target : fmax(target - shared, shared);
     double buckets = fmax(1, fmin(ceil(cost.owned / room), ceil(cost.positions)));
     cost.owned /= buckets;
-    double bytes =
-        BYTES_A_POSITION * (cost.positions / buckets + cost.ancestors / POSITION_SECONDS * 2 / 3);
+    double bytes = BYTES_A_POSITION * cost.stored;
     Unit unit = {{class.watched, class.home, 0, (int64_t)buckets},
                  seconds_of(cost),
                  (uint64_t)fmin(mirror_least_memory(cutter->split) + bytes, 0x1p62),
@@ -115,11 +127,28 @@ static bool add_buckets(Cutter *cutter, PositionClass class, Cost cost, Error *e
     return true;
 }
 
+/* The class in which no pawn has moved is the smallest by far, and has no ancestors outside it. So
+ * it costs little to cut down to that, which leaves a few units for the slowest kernels to check.
+ */
+static Square square_to_cut(const Cutter *cutter, const Part *part, Cost cost)
+{
+    double seconds = seconds_of(cost), size = cutter->forced ? cost.owned : seconds;
+    bool is_unmoved = part->class.home == part->class.watched && cutter->all > 20 * TINY_UNIT;
+    Square square = NO_SQUARE;
+    if (size > cutter->target * taper(cutter) || (is_unmoved && size > TINY_UNIT))
+        square = best_square(cutter, part, RANK(2), seconds);
+    if (square == NO_SQUARE && size > cutter->limit)
+        square = best_square(cutter, part, RANK(1) | RANK(2), seconds);
+    return square;
+}
+
 static bool cut_part(Cutter *cutter, const Part *part, Error *error)
 {
+    if (!stop_poll(cutter->planning->stop, error))
+        return false;
+    fraction_set(cutter->planning->done, 0.9 - 0.4 * cutter->left / (cutter->all + UNIT_SECONDS));
     Cost cost = cost_of(cutter, &part->class, &part->sample);
-    bool too_dear = (cutter->forced ? cost.owned : seconds_of(cost)) > target_now(cutter);
-    Square square = too_dear ? best_square(cutter, part, seconds_of(cost)) : NO_SQUARE;
+    Square square = square_to_cut(cutter, part, cost);
     if (square == NO_SQUARE)
         return add_buckets(cutter, part->class, cost, error);
     Part half = {.sample.specimens = alloc_resize(NULL, part->sample.count, sizeof(Specimen))};
@@ -149,10 +178,10 @@ static bool cut_enough(Cutter *cutter, const Part *whole, double wanted, Error *
         if (count >= wanted || cutter->forced || cutter->all == 0)
             return true;
         double share = cutter->all / wanted;
-        if (cutter->target <= share)
-            cutter->forced = true;
-        else
-            cutter->target = fmax(share, cutter->target * fmin(count / wanted, LEAST_PROGRESS));
+        double factor = fmax(0.5, fmin(count / wanted, LEAST_PROGRESS));
+        cutter->forced = cutter->limit <= share;
+        cutter->limit = fmax(share, cutter->limit * factor);
+        cutter->target = fmin(cutter->target, cutter->limit);
     }
 }
 
@@ -165,15 +194,19 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
     size_t counts[MIRROR_MAX_DEPTH + 1] = {0};
     for (size_t i = 0; i < sample.count; i++)
         counts[sample.specimens[i].moves]++;
-    double onward = 0, plays = 0;
+    double onward = 0, stored = 0, plays = 0;
     size_t kept = 0;
     for (size_t i = 0; i < sample.count; i++) {
         Specimen one = sample.specimens[i];
         double children = one.positions * one.mirrored_plays;
-        onward +=
-            (one.moves > split ? one.positions * POSITION_SECONDS : 0) +
-            (one.moves == setup->depth - 2 && split <= one.moves ? children * LAST_MOVE_SECONDS
-                                                                 : 0);
+        if (one.moves >= split && one.moves < deepest)
+            onward += one.positions * EXPAND_SECONDS;
+        if (one.moves >= split && one.moves < deepest && one.moves + 2 >= deepest)
+            stored += one.positions;
+        if (one.moves > split)
+            onward += one.positions * MERGE_SECONDS;
+        if (one.moves >= split && one.moves == setup->depth - 2)
+            onward += children * LAST_MOVE_SECONDS;
         plays += one.moves == split ? children : 0;
         if (one.moves > split)
             continue;
@@ -184,22 +217,23 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
             sample.specimens[kept++] = one;
     }
     cutter->onward = plays > 0 ? onward / plays : 0;
+    cutter->stored = plays > 0 ? stored / plays : 0;
     sample.count = kept;
     return sample;
 }
 
-/* Longer jobs are run on more cores, and get more units: the longest takes 3 seconds of a job of
- * 20, and 39 seconds of a job of an hour. */
+/* Longer jobs are run on more nodes, and get more units: the longest takes 6 seconds of a job of
+ * half a minute, and a minute of a job of an hour. */
 static double target_for(double seconds)
 {
-    return fmax(sqrt(seconds), seconds / 48);
+    return sqrt(seconds) * 1.1;
 }
 
 bool mirror_classes_plan(const Setup *chess, const Planning *planning, Plan *plan, Error *error)
 {
     const ChessSetup *setup = chess;
     int64_t wanted = planning->wanted;
-    Cutter cutter = {.split = setup->split_depth, .plan = plan};
+    Cutter cutter = {.split = setup->split_depth, .planning = planning, .plan = plan};
     Part whole = {EVERY_POSITION, take_sample(setup, SMALLEST_SAMPLE, &cutter)};
     double seconds = seconds_of(cost_of(&cutter, &whole.class, &whole.sample));
     double size = SPECIMENS_A_UNIT * fmax(seconds / target_for(seconds), (double)wanted);
@@ -211,6 +245,7 @@ bool mirror_classes_plan(const Setup *chess, const Planning *planning, Plan *pla
     }
     Cost cost = cost_of(&cutter, &whole.class, &whole.sample);
     cutter.target = target_for(seconds_of(cost));
+    cutter.limit = fmax(cutter.target, seconds_of(cost) / LARGEST_SHARE);
     cutter.all = cost.owned;
     bool ok = cut_enough(&cutter, &whole, (double)wanted, error);
     free(whole.sample.specimens);

@@ -8,6 +8,7 @@
 #define GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_ARRIVALS_H
 
 #include "games/chess/mirror/merge/groups.h"
+#include "games/chess/mirror/merge/home_filter.h"
 
 /* After a check for room, SPARE_ARRIVALS more may be written. */
 enum { MOST_BIN_BITS = 12, SPARE_ARRIVALS = 512 };
@@ -25,6 +26,7 @@ typedef struct {
     bool shortens; /* whether the kernel has short keys */
 
     Group *group;
+    HomeFilter children, parents; /* of the group, which a kernel may use */
     Pass pass;
     PageArena arena;
     bool refused; /* memory, so that some were lost */

@@ -1,13 +1,12 @@
 #include "games/chess/mirror/merge/levels.h"
 
+#include <math.h>
+
 #include "games/chess/mirror/merge/forecast.h"
 
-/* The share of the free memory that a level may take. One that is not the last to be stored may
- * have to stay while its halves are searched. A forecast must be within the margin. */
-static const double LAST_STORED_SHARE = 0.72, EARLIER_SHARE = 0.42, MARGIN = 0.88;
-
-/* Below this many times the size of its parents, a level is not worth a forecast. */
-enum { FASTEST_GROWTH = 32 };
+/* A forecast must leave this margin. Below FASTEST_GROWTH times the size of its parents, a level is
+ * not worth one. */
+static const double MARGIN = 0.9, FASTEST_GROWTH = 64;
 
 typedef struct {
     const LevelSearch *search;
@@ -28,6 +27,16 @@ static bool descend_in_halves(Descent *descent, MirrorLevel *parents, bool spent
     Region away = region_half(*region, forecast.square, false);
     return descend(descent, parents, false, &home, span_part(span, 0, 1 - forecast.away)) &&
            descend(descent, parents, spent, &away, span_part(span, 1 - forecast.away, 1));
+}
+
+/* The share of the free memory that a level may take. The last to be stored need only leave room
+ * for a slice. An earlier one stays while its halves are searched, so the faster the levels grow,
+ * the sooner the class is halved. */
+static double memory_share(int deeper_levels, double growth)
+{
+    if (deeper_levels == 1)
+        return 0.8;
+    return fmax(0.12, fmin(0.45, 1 / pow(fmax(0.8 * growth, 1), deeper_levels - 1)));
 }
 
 /* Roughly the share of the work below a level that goes into making it. */
@@ -89,15 +98,17 @@ static bool descend(Descent *descent, MirrorLevel *parents, bool spent, const Re
         return ok;
     }
 
-    double room = (double)workspace_free_pages(search->workspace, deeper_levels) *
-                  (double)search->workspace->pool.page_size *
-                  (deeper_levels == 1 ? LAST_STORED_SHARE : EARLIER_SHARE);
-    build.most_bytes = (size_t)room;
+    double free_bytes = (double)workspace_free_pages(search->workspace, deeper_levels) *
+                        (double)search->workspace->pool.page_size;
+    double parent_bytes = (double)level_bytes(parents);
     Forecast forecast = {.square = NO_SQUARE};
-    if (FASTEST_GROWTH * level_bytes(parents) > build.most_bytes)
+    if (FASTEST_GROWTH * parent_bytes > free_bytes)
         forecast = forecast_children(parents, region);
+    double bytes = forecast.children * descent->bytes_a_child;
     bool too_large =
-        forecast.square != NO_SQUARE && forecast.children * descent->bytes_a_child > MARGIN * room;
+        forecast.square != NO_SQUARE &&
+        bytes > MARGIN * free_bytes * memory_share(deeper_levels, bytes / parent_bytes);
+    build.most_bytes = (size_t)(free_bytes * memory_share(deeper_levels, 1));
     if (!too_large &&
         !descend_by_parts(descent, &build, spent ? parents : NULL, forecast, &too_large))
         return false;

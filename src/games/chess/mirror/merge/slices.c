@@ -121,7 +121,10 @@ static bool follow_edge(void *context, int thread, WorkItem *item)
     MirrorWorker *worker = &workspace->threads[thread]->worker;
     const Edge *edge = (const Edge *)item;
     Ownership ownership = ownership_of(slicing, edge);
+    const Destination *to = &slicing->build->destination;
     worker->arrivals.group = edge->group;
+    worker->arrivals.children = home_filter(to->region, to->moves, edge->group->pawns, 0);
+    worker->arrivals.parents = home_filter(to->region, to->moves, edge->group->pawns, 1);
     bool ok = true;
     for (const Run *run = edge->parents->runs; run && ok; run = run->next) {
         __builtin_prefetch(run->next);

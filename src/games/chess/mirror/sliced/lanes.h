@@ -6,7 +6,7 @@
 #include <immintrin.h>
 #include <string.h>
 
-#include "games/chess/mirror/rules/key.h"
+#include "games/chess/mirror/rules/short_key.h"
 
 #ifdef __AVX512VBMI2__
 #define LANE_BYTES 64
@@ -192,6 +192,22 @@ ALWAYS_INLINE uint64_t equal_words(Lanes a, Lanes b)
     return _mm512_cmpeq_epi64_mask((__m512i)a, (__m512i)b);
 #else
     return (uint64_t)_mm256_movemask_pd((__m256d)(a == b));
+#endif
+}
+
+/* The keys of LANE_WORDS entries, or with `half` 1 their weights. */
+ALWAYS_INLINE Lanes halves_of(const ShortEntry *entries, int half)
+{
+    Lanes first, second;
+    memcpy(&first, entries, sizeof first);
+    memcpy(&second, entries + BLOCKS, sizeof second);
+#if LANE_BYTES == 64
+    Lanes places = (Lanes){0, 2, 4, 6, 8, 10, 12, 14} + (uint64_t)half;
+    return (Lanes)_mm512_permutex2var_epi64((__m512i)first, (__m512i)places, (__m512i)second);
+#else
+    __m256i mixed = half ? _mm256_unpackhi_epi64((__m256i)first, (__m256i)second)
+                         : _mm256_unpacklo_epi64((__m256i)first, (__m256i)second);
+    return (Lanes)_mm256_permute4x64_epi64(mixed, 0xd8);
 #endif
 }
 

@@ -8,6 +8,7 @@
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SLICED_LEAVING_H
 
 #include "games/chess/mirror/full_keys.h"
+#include "games/chess/mirror/sliced/pruning.h"
 #include "games/chess/mirror/sliced/short_children.h"
 
 typedef struct {
@@ -93,7 +94,8 @@ static void add_quiet_steps(Arrivals *arrivals, const Edge *edge, const Run *run
         const ShortKey *keys = run_short_keys(run) + i;
         size_t count = smaller(run->count - i, 64);
         uint64_t open = keys_with(keys, count, any_piece_on(path | victim));
-        open = victim ? open : ~open & ~0ULL >> (64 - count);
+        /* A pawn that does not promote changes no home square of rank 1. */
+        open = (victim ? open : ~open) & keys_kept(&arrivals->children, keys, count, run->king);
         uint64_t in_doubt = open && doubtful.queen ? open & keys_with(keys, count, doubtful) : 0;
         uint64_t sure = open & ~in_doubt;
         ShortEntry *out = arrivals->shorts + arrivals->short_count;
@@ -205,7 +207,10 @@ static void add_pawn_losses(MirrorWorker *worker, const Edge *edge, const Run *r
         capture.aimed = 1 << QUEEN_BYTE | 3 << ROOK_BYTES;
     for (size_t first = 0; first < run->count; first += 64) {
         size_t count = smaller(run->count - first, 64);
-        for (uint64_t some = keys_with(run_short_keys(run) + first, count, takers); some;) {
+        const ShortKey *keys = run_short_keys(run) + first;
+        uint64_t some = keys_with(keys, count, takers) &
+                        keys_kept(&worker->arrivals.parents, keys, count, run->king);
+        while (some) {
             size_t i = first + (size_t)pop_square(&some);
             if (!add_plain_captures(&worker->arrivals, &capture, run_short_entry(run, i)))
                 play_out_entry(&worker->arrivals, edge, run, i);

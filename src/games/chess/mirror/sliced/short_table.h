@@ -28,22 +28,6 @@ ALWAYS_INLINE ShortKey table_try(ShortEntry *slot, const ShortEntry *entry)
     return (ShortKey)_mm_cvtsi128_si64(old);
 }
 
-/* The keys of LANE_WORDS entries, or with `half` 1 their weights. */
-ALWAYS_INLINE Lanes halves_of(const ShortEntry *entries, int half)
-{
-    Lanes first, second;
-    memcpy(&first, entries, sizeof first);
-    memcpy(&second, entries + BLOCKS, sizeof second);
-#if LANE_BYTES == 64
-    Lanes places = (Lanes){0, 2, 4, 6, 8, 10, 12, 14} + (uint64_t)half;
-    return (Lanes)_mm512_permutex2var_epi64((__m512i)first, (__m512i)places, (__m512i)second);
-#else
-    __m256i mixed = half ? _mm256_unpackhi_epi64((__m256i)first, (__m256i)second)
-                         : _mm256_unpacklo_epi64((__m256i)first, (__m256i)second);
-    return (Lanes)_mm256_permute4x64_epi64(mixed, 0xd8);
-#endif
-}
-
 /* Appends those of 64 numbers that a set marks, and may write 16 more. */
 ALWAYS_INLINE uint32_t *append_marked(uint32_t *list, const uint32_t *numbers, uint64_t marked)
 {

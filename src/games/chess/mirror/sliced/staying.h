@@ -7,12 +7,14 @@
 #include "games/chess/mirror/sliced/child_cache.h"
 #include "games/chess/mirror/sliced/lengthen.h"
 #include "games/chess/mirror/sliced/move_masks.h"
+#include "games/chess/mirror/sliced/pruning.h"
 #include "games/chess/mirror/sliced/short_children.h"
 
 _Static_assert((int)CACHE_BATCH <= (int)SPARE_ARRIVALS, "the buffer holds what the cache lets go");
 
 static __attribute__((noinline)) void pass_through_cache(Arrivals *arrivals, ChildCache *cache)
 {
+    cache->count = prune_entries(&arrivals->children, cache->children, cache->count);
     arrivals->short_count += cache_add(cache, arrivals->shorts + arrivals->short_count);
     arrivals_make_room(arrivals);
 }
@@ -64,10 +66,13 @@ static void add_staying_run(MirrorWorker *worker, ChildCache *cache, Batch *batc
 {
     MirrorKey others = key_of_pawns_and_king(pawns, run->king);
     _Alignas(64) ShortEntry entries[LANE_COUNT];
-    for (size_t first = 0; first < run->count; first += LANE_COUNT) {
-        size_t count = smaller(run->count - first, LANE_COUNT);
-        for (size_t i = 0; i < count; i++)
-            entries[i] = run_short_entry(run, first + i);
+    for (size_t first = 0; first < run->count;) {
+        size_t count = 0;
+        for (; first < run->count && count <= LANE_COUNT - 64; first += 64)
+            for (uint64_t kept = keys_kept(&worker->arrivals.parents, run_short_keys(run) + first,
+                                           smaller(run->count - first, 64), run->king);
+                 kept;)
+                entries[count++] = run_short_entry(run, first + (size_t)pop_square(&kept));
         lengthen_keys(entries, count, &others, 0, batch->keys);
         batch_start(batch, run->king, count, circuit);
         for (size_t i = 0; i < count; i += MASKED_TOGETHER)
