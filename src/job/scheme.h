@@ -32,6 +32,9 @@ typedef struct {
      * `compute` then starts those threads itself. */
     bool (*pooled)(const Setup *setup, size_t kernel);
 
+    /* Optional, for `plan`. How many times its cost a unit takes in a Task with so much memory. */
+    double (*slowdown)(const Unit *unit, size_t kernel, uint64_t memory);
+
     /* Optional. Whether `compute` heeds Task.saver. All the kernels that do must read each other's
      * states. */
     bool (*saves)(const Setup *setup, size_t kernel);

@@ -12,7 +12,9 @@
 #include "run/planned_job.h"
 #include "run/rank/thread_pool.h"
 
-static const double BUDGET = 4, ENOUGH = 2; /* seconds */
+/* Seconds of timed work that are enough, and the same for each hour of a longer job, up to a most.
+ * The sample may take twice that. */
+static const double ENOUGH = 2, ENOUGH_AN_HOUR = 8, MOST_ENOUGH = 30;
 /* One timed unit is worth a longer wait, if it is expected to end within it. */
 static const double FIRST_BUDGET = 30;
 static const double FIRST_COST = 0.002, GROWTH = 8, SPREAD = 4;
@@ -24,7 +26,9 @@ enum {
 
 typedef struct {
     const Plan *plan;
-    bool *left_out; /* timed already, or another shard's */
+    const double *costs; /* of its units, in the memory that they will have */
+    bool *left_out;      /* timed already, or another shard's */
+    double enough;
     Random random;
     size_t timed;
     double cost, seconds, dearest; /* of the timed units */
@@ -35,7 +39,7 @@ static bool draw(Sample *sample, double limit, size_t *drawn)
 {
     double total = 0;
     for (size_t unit = 0; unit < sample->plan->unit_count; unit++) {
-        double cost = sample->plan->units[unit].cost;
+        double cost = sample->costs[unit];
         if (sample->left_out[unit] || cost > limit)
             continue;
         total += cost;
@@ -50,7 +54,7 @@ static bool choose(Sample *sample, double seconds_left, size_t *unit)
     double cheapest = INFINITY;
     for (size_t i = 0; i < sample->plan->unit_count; i++)
         if (!sample->left_out[i])
-            cheapest = fmin(cheapest, sample->plan->units[i].cost);
+            cheapest = fmin(cheapest, sample->costs[i]);
     /* Among units that are much alike, the cheapest is the one that the planner most underrates. */
     double limit = fmax(cheapest, fmin(SPREAD * cheapest, FIRST_BUDGET / 2));
     limit = fmax(limit, fmax(FIRST_COST, GROWTH * sample->dearest));
@@ -80,12 +84,12 @@ static double cpu_seconds(void)
 
 static bool time_units(Sample *sample, ThreadPool *pool, Error *error)
 {
-    double end = clock_seconds() + BUDGET;
+    double end = clock_seconds() + 2 * sample->enough;
     size_t unit = 0;
-    while (sample->timed < MOST_TIMED && sample->seconds < ENOUGH &&
+    while (sample->timed < MOST_TIMED && sample->seconds < sample->enough &&
            choose(sample, end - clock_seconds(), &unit)) {
         Assignment assignment = {sample->plan->units[unit], -1};
-        double start = clock_seconds(), cpu_start = cpu_seconds(), cost = assignment.unit.cost;
+        double start = clock_seconds(), cpu_start = cpu_seconds(), cost = sample->costs[unit];
         bool patient = !sample->timed && cost < FIRST_BUDGET;
         thread_pool_post(pool, message_new(MESSAGE_ASSIGN, unit, &assignment, sizeof assignment));
         Message *answer = await_answer(pool, patient ? start + FIRST_BUDGET : end);
@@ -110,16 +114,20 @@ static bool time_units(Sample *sample, ThreadPool *pool, Error *error)
 }
 
 /* One unit at a time, with the threads and memory that it would have among the others. */
-static bool calibrate(const Workload *workload, const Header *header, Estimate *estimate,
-                      Error *error)
+static Resources resources_of_one(Resources all)
 {
-    Resources one = estimate->resources;
-    if (!one.pooled)
-        one = (Resources){1, .memory = one.memory / (uint64_t)one.threads};
+    return all.pooled ? all : (Resources){1, .memory = all.memory / (uint64_t)all.threads};
+}
+
+static bool calibrate(const Workload *workload, const Header *header, const double *costs,
+                      Estimate *estimate, Error *error)
+{
+    Resources one = resources_of_one(estimate->resources);
     ThreadPool *pool = thread_pool_start(workload, &one, error);
     if (!pool)
         return false;
-    Sample sample = {.plan = &header->plan};
+    double enough = fmin(ENOUGH_AN_HOUR * estimate->seconds / 3600, MOST_ENOUGH);
+    Sample sample = {.plan = &header->plan, .costs = costs, .enough = fmax(ENOUGH, enough)};
     sample.left_out = alloc_zeroed(header->plan.unit_count, sizeof(bool));
     for (size_t unit = 0; unit < header->plan.unit_count; unit++)
         sample.left_out[unit] = !shard_owns(header->shard, unit);
@@ -134,7 +142,28 @@ static bool calibrate(const Workload *workload, const Header *header, Estimate *
     return ok;
 }
 
-static void add_up(const PlannedJob *planned, Estimate *estimate)
+/* To be freed. */
+static double *costs_in_memory(const PlannedJob *planned, size_t kernel, Resources resources)
+{
+    const Plan *plan = &planned->header.plan;
+    const Scheme *scheme = planned->workload.scheme;
+    uint64_t memory = resources_of_one(resources).memory;
+    double *costs = alloc_zeroed(plan->unit_count, sizeof *costs);
+    for (size_t i = 0; i < plan->unit_count; i++)
+        costs[i] = plan->units[i].cost *
+                   (scheme->slowdown ? scheme->slowdown(&plan->units[i], kernel, memory) : 1);
+    return costs;
+}
+
+static size_t count_units(const Header *header)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < header->plan.unit_count; i++)
+        count += shard_owns(header->shard, i);
+    return count;
+}
+
+static void add_up(const PlannedJob *planned, const double *costs, Estimate *estimate)
 {
     const Header *header = &planned->header;
     const Plan *plan = &header->plan;
@@ -145,12 +174,11 @@ static void add_up(const PlannedJob *planned, Estimate *estimate)
         const Unit *unit = &plan->units[i];
         if (!shard_owns(header->shard, i))
             continue;
-        estimate->units++;
-        estimate->seconds += unit->cost;
-        estimate->longest_seconds = fmax(estimate->longest_seconds, unit->cost);
+        estimate->seconds += costs[i];
+        estimate->longest_seconds = fmax(estimate->longest_seconds, costs[i]);
         if (!planned->stored || !stored_done(planned->stored, i)) {
             estimate->units_left++;
-            estimate->seconds_left += unit->cost;
+            estimate->seconds_left += costs[i];
         }
         estimate->file_bytes += unit->row_bytes;
         if (unit->memory > estimate->unit_memory)
@@ -168,11 +196,15 @@ bool estimate_job(Job *job, const Observer *observer, Estimate *estimate, Error 
               workload_kernel(workload, -1, &kernel, error) &&
               planned_cut(&planned, NULL, NULL, observer, error);
     if (ok) {
-        add_up(&planned, estimate);
         estimate->kernel = workload->kind->kernels[kernel].name;
-        workload->unit_count = estimate->units;
-        ok = resources_choose(workload, &estimate->resources, error) &&
-             calibrate(workload, &planned.header, estimate, error);
+        workload->unit_count = estimate->units = count_units(&planned.header);
+        ok = resources_choose(workload, &estimate->resources, error);
+    }
+    if (ok) {
+        double *costs = costs_in_memory(&planned, kernel, estimate->resources);
+        add_up(&planned, costs, estimate);
+        ok = calibrate(workload, &planned.header, costs, estimate, error);
+        free(costs);
     }
     planned_close(&planned);
     return ok;

@@ -18,7 +18,8 @@ typedef struct {
 } Estimate;
 
 /* Takes the plan of the file that the job was read from, or else plans it, which the observer (or
- * NULL) may watch. Then computes for a few seconds at most. Writes nothing. */
+ * NULL) may watch. Then computes for a few seconds, or up to a minute for a job of hours. Writes
+ * nothing. */
 bool estimate_job(Job *job, const Observer *observer, Estimate *estimate, Error *error);
 
 #endif

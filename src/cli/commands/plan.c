@@ -18,6 +18,7 @@ typedef struct {
     Quantity time;
     int64_t timed_units, units_left;
     Quantity core_hours_left;
+    int64_t nodes;
 } PlanRow;
 
 static const Column columns[] = {
@@ -32,6 +33,7 @@ static const Column columns[] = {
     COLUMN_OF(PlanRow, timed_units, COLUMN_INTEGER),
     COLUMN_OF(PlanRow, units_left, COLUMN_INTEGER),
     COLUMN_OF(PlanRow, core_hours_left, COLUMN_TEXT),
+    COLUMN_OF(PlanRow, nodes, COLUMN_INTEGER),
 };
 static const Table table = {"plan", columns, LENGTH_OF(columns), .row_size = sizeof(PlanRow)};
 
@@ -54,9 +56,14 @@ static PlanRow describe(const Estimate *estimate)
     format_hours(estimate->seconds, row.core_hours);
     format_hours(estimate->seconds_left, row.core_hours_left);
     snprintf(row.kernel, sizeof row.kernel, "%s", estimate->kernel);
-    format_duration(estimate->longest_seconds, row.longest_unit);
-    format_duration(fmax(estimate->seconds / threads, estimate->longest_seconds), row.time);
-    format_size(estimate->unit_memory * (uint64_t)threads, row.memory);
+    int at_once = estimate->resources.pooled ? 1 : threads; /* units on a rank */
+    double longest = estimate->longest_seconds * at_once / threads;
+    double time = fmax(estimate->seconds / threads, longest);
+    format_duration(longest, row.longest_unit);
+    format_duration(time, row.time);
+    format_size(estimate->unit_memory * (uint64_t)at_once, row.memory);
+    /* With more, a rank's share of the work would come too near to the longest unit. */
+    row.nodes = longest > 0 ? (int64_t)fmax(1, time / longest / 1.5) : 1;
     format_size(estimate->file_bytes, row.file_size);
     return row;
 }
@@ -99,7 +106,8 @@ const Command plan_command = {
     .usage = "JOB [KEYS]",
     .help = "estimate a job's units, core-hours, memory and file size",
     .details = "Times a few units on this CPU, for some seconds, and writes nothing.\n"
-               "The memory and the time are for one rank with the threads shown.\n"
+               "The memory and the time are for one rank with the threads shown, and\n"
+               "'nodes' is how many such ranks the job can keep busy.\n"
                "For a result or checkpoint it describes the stored plan, and what is left of it.",
     .min_operands = 1,
     .max_operands = 1,

@@ -149,6 +149,7 @@ static const Scheme by_class = {
     .plan = mirror_classes_plan,
     .fits = fits,
     .pooled = pooled,
+    .slowdown = mirror_classes_slowdown,
     .compute = compute_class_2,
     .free_scratch = free_scratch,
     .gather = mirror_classes_gather,

@@ -19,6 +19,8 @@ enum { CLASS_WATCHED, CLASS_HOME, CLASS_BUCKET, CLASS_BUCKETS };
 
 bool mirror_classes_plan(const Setup *setup, const Planning *planning, Plan *plan, Error *error);
 
+double mirror_classes_slowdown(const Unit *unit, size_t kernel, uint64_t memory);
+
 CounterLayout mirror_classes_counters(const Setup *setup);
 
 bool mirror_classes_compute(const Task *task, MirrorSearcher *searcher, bool by_slow_men,

@@ -105,7 +105,7 @@ static Square best_square(const Cutter *cutter, const Part *part, Bitboard squar
  */
 static double taper(const Cutter *cutter)
 {
-    return fmin(1, fmax(3 * cutter->left / cutter->all, 0.3));
+    return fmin(1, fmax(3 * cutter->left / cutter->all, 0.4));
 }
 
 static bool add_buckets(Cutter *cutter, PositionClass class, Cost cost, Error *error)
@@ -222,11 +222,11 @@ static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cu
     return sample;
 }
 
-/* Longer jobs are run on more nodes, and get more units: the longest takes 6 seconds of a job of
- * half a minute, and a minute of a job of an hour. */
+/* Longer jobs are run on more nodes, and get more units: the longest takes 8 seconds of a job of
+ * half a minute, and 90 of a job of an hour. */
 static double target_for(double seconds)
 {
-    return sqrt(seconds) * 1.1;
+    return sqrt(seconds) * 1.5;
 }
 
 bool mirror_classes_plan(const Setup *chess, const Planning *planning, Plan *plan, Error *error)
@@ -250,4 +250,15 @@ bool mirror_classes_plan(const Setup *chess, const Planning *planning, Plan *pla
     bool ok = cut_enough(&cutter, &whole, (double)wanted, error);
     free(whole.sample.specimens);
     return ok;
+}
+
+/* Fitted to measured times. A unit that lacks memory is halved on the pawns' squares that are left,
+ * each of which saves a third of it and costs little. Halving on the pieces' squares costs more. */
+double mirror_classes_slowdown(const Unit *unit, size_t kernel, uint64_t memory)
+{
+    const double saving = 1.5, full_keys = kernel == MIRROR_PORTABLE ? 2.5 : 1;
+    double shortage = fmax(1, full_keys * (double)unit->memory / (double)memory);
+    double halvings = fmin(log(shortage) / log(saving),
+                           popcount(~(Bitboard)unit->words[CLASS_WATCHED] & RANK(2)));
+    return pow(1.06, halvings) * pow(shortage / pow(saving, halvings), 0.6);
 }
