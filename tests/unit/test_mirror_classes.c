@@ -129,7 +129,8 @@ static void the_sample_is_near_the_sizes_of_classes(void **state)
 
 static Plan plan_for(const char *fen, int depth, int split, int64_t wanted)
 {
-    ChessSetup setup = {GAME_MIRROR, position_from(fen), depth, split, false, true};
+    ChessSetup setup = {
+        .game = GAME_MIRROR, .start = position_from(fen), .depth = depth, .split_depth = split};
     Plan plan = {0};
     assert_true(mirror_classes_plan(&setup, &(Planning){.wanted = wanted}, &plan, &error));
     return plan;
@@ -170,7 +171,7 @@ static void a_long_job_gets_few_more_units_than_it_asks_for(void **state)
 static void lost_weight_is_a_mismatch(void **state)
 {
     (void)state;
-    ChessSetup setup = {GAME_MIRROR, position_from(FEN_START), 2, 1, false, true};
+    ChessSetup setup = {.game = GAME_MIRROR, .depth = 2, .split_depth = 1};
     const Count counters[] = {0, 20, 437, /* mates */ 0, 0, 0, /* lines */ 1, 19, 0};
     assert_false(mirror_classes_gather(&setup, &(Plan){.unit_count = 1}, counters, NULL, &error));
     assert_int_equal(error.status, STATUS_MISMATCH);
