@@ -1,6 +1,3 @@
-# Move 14 of mirror chess (OEIS A136257), cut finely enough for a thousand cores.
-# The kernel `mixed` counts move 13 again, by scalar code.
+# Move 14 of mirror chess (OEIS A136257). docs/performance.md gives its cost.
 kind: mirror
 depth: 14
-units: 4096
-kernel: mixed

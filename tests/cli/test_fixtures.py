@@ -34,3 +34,14 @@ def test_format_version_1(name):
     assert attribute(name, "state") == "complete"
     assert column(name, "units/attempt").count(0) == int(before["units_done"])
     run("verify", name, "--sample", "10%")
+
+
+@pytest.mark.parametrize(
+    ("name", "plays"), [("mirror-complete.h5", 51564608), ("mirror-partial.h5", MIRROR_PLAYS[6])]
+)
+def test_the_scheme_home_class_2(name, plays):
+    shutil.copytree(ROOT / "tests/fixtures/home-class-2", ".", dirs_exist_ok=True)
+    assert attribute(name, "unit_scheme") == "home-class-2"
+    assert max(column(name, "units/buckets")) > 1
+    assert int(rows("run", name)[6]["plays"]) == plays
+    run("verify", name, "--sample", "10%")

@@ -1,5 +1,7 @@
 """gamecensus mirror, as a user runs it."""
 
+from pathlib import Path
+
 import h5py
 import pytest
 
@@ -101,3 +103,11 @@ def test_a_sample_is_not_checked_by_the_same_circuit(kernel):
     sample = ["verify", "job.h5", "--sample", 100]
     assert "again by portable" in run(*sample).stdout
     assert "again by reference" in run(*sample, "--kernel", "reference").stdout
+
+
+def test_plan_says_what_a_rank_of_pooled_threads_needs():
+    Path("job.yaml").write_text("kind: mirror\ndepth: 7\nunits: 40\n")
+    one, many = (rows("plan", "job.yaml", "--threads", n, "--memory", "1G")[0] for n in (1, 8))
+    assert (one["threads"], many["threads"]) == ("1", "8")
+    assert (one["memory"], one["nodes"]) == (many["memory"], many["nodes"])
+    assert 4 <= int(many["nodes"]) <= int(many["units"])
