@@ -13,11 +13,10 @@ enum { FULL_BATCH = 256 };
 
 typedef struct {
     MirrorWorker worker;
-    PageArena edges;
-    ShortEntry *merged; /* for a full table and `most_queued` more */
-    size_t merged_count;
     Entry fulls[FULL_BATCH];
-    size_t full_count;
+    ShortEntry *merged; /* for a full table and `most_queued` more */
+    size_t full_count, merged_count;
+    PageArena edges;
 } SearchThread;
 
 typedef struct {

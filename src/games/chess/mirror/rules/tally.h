@@ -40,8 +40,8 @@ ALWAYS_INLINE void tally_position(MoveTally *tally, Count weight, uint64_t mirro
 
 static inline void tally_join(MoveTally *sum, const MoveTally *term)
 {
-    sum->overflowed |= term->overflowed | !count_add(&sum->lines, term->lines) |
-                       !count_add(&sum->plays, term->plays) | !count_add(&sum->mates, term->mates);
+    sum->overflowed |= term->overflowed || !count_add(&sum->lines, term->lines) ||
+                       !count_add(&sum->plays, term->plays) || !count_add(&sum->mates, term->mates);
 }
 
 #endif
