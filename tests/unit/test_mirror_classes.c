@@ -93,7 +93,7 @@ static void the_sample_is_near_the_number_of_positions(void **state)
 {
     (void)state;
     Position start = position_from(FEN_START);
-    MirrorSample sample = mirror_sample(&start, 10, 10, 1000);
+    MirrorSample sample = mirror_sample(&start, 10, 10, 1000, NULL);
     double positions[11] = {0};
     for (size_t i = 0; i < sample.count; i++)
         positions[sample.specimens[i].moves] += sample.specimens[i].positions;
@@ -116,7 +116,7 @@ static void the_sample_is_near_the_sizes_of_classes(void **state)
                    {0xff10, 0x6f00, 28.1e6},
                    {0x7e00, 0x7c00, 16.8e6}};
     Position start = position_from(FEN_START);
-    MirrorSample sample = mirror_sample(&start, 11, 11, 30000);
+    MirrorSample sample = mirror_sample(&start, 11, 11, 30000, NULL);
     for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
         double positions = 0;
         for (const Specimen *one = sample.specimens; one < sample.specimens + sample.count; one++)

@@ -4,6 +4,13 @@
 
 #include "games/chess/mirror/rules/short_key.h"
 
+/* The kernels are some six times slower under the sanitizers. */
+#ifdef __SANITIZE_ADDRESS__
+enum { DEPTH = 7, CASES = 15 };
+#else
+enum { DEPTH = 8, CASES = 60 };
+#endif
+
 static void a_short_key_keeps_all_of_an_ordinary_position(void **state)
 {
     (void)state;
@@ -54,8 +61,8 @@ static void any_memory_gives_the_same_counts(void **state)
     const struct {
         const char *fen;
         int depth;
-    } cases[] = {{FEN_START, 8},
-                 {"1nb1k2r/8/8/8/8/8/8/1NB1K2R w - -", 8},
+    } cases[] = {{FEN_START, DEPTH},
+                 {"1nb1k2r/8/8/8/8/8/8/1NB1K2R w - -", DEPTH},
                  {"r3k2r/8/8/8/8/8/8/R3K2R w - -", 27}};
     Random random = {2};
     MirrorKernel kernel = mirror_fastest_kernel();
@@ -77,7 +84,7 @@ static void random_levels_are_alike_by_short_and_by_full_keys(void **state)
 {
     (void)state;
     Random random = {3};
-    for (long i = 0; i < 60 * testing_effort(); i++) {
+    for (long i = 0; i < CASES * testing_effort(); i++) {
         Position root = i % 3 ? random_game_position(&random) : random_screened_position(&random);
         int depth = i % 3 ? 4 : 3;
         Counts wanted = count_in(MIRROR_PORTABLE, &root, depth, depth, 64 << 20);

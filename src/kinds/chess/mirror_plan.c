@@ -190,7 +190,8 @@ static bool cut_enough(Cutter *cutter, const Part *whole, double wanted, Error *
 static MirrorSample take_sample(const ChessSetup *setup, size_t size, Cutter *cutter)
 {
     int split = cutter->split, deepest = split > setup->depth - 2 ? split : setup->depth - 2;
-    MirrorSample sample = mirror_sample(&setup->start, split, deepest, size);
+    MirrorSample sample =
+        mirror_sample(&setup->start, split, deepest, size, cutter->planning->stop);
     size_t counts[MIRROR_MAX_DEPTH + 1] = {0};
     for (size_t i = 0; i < sample.count; i++)
         counts[sample.specimens[i].moves]++;

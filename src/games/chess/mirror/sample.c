@@ -112,7 +112,8 @@ static Specimen specimen_of(MirrorKey key, int moves, double positions)
                       (uint8_t)planes_castling(planes_of(&key)), (uint8_t)moves};
 }
 
-MirrorSample mirror_sample(const Position *root, int split, int last, size_t size)
+MirrorSample mirror_sample(const Position *root, int split, int last, size_t size,
+                           const StopFlag *stop)
 {
     MirrorSample sample = {alloc_resize(NULL,
                                         (size_t)(split + 1) * size + (size_t)(last - split) * FEW,
@@ -124,7 +125,7 @@ MirrorSample mirror_sample(const Position *root, int split, int last, size_t siz
         for (size_t i = 0; i < level.count; i++)
             sample.specimens[sample.count++] =
                 specimen_of(level.keys[i], moves, level.positions / (double)level.count);
-        if (moves == last)
+        if (moves == last || !stop_poll(stop, &(Error){0}))
             break;
         bool whole = level.count <= MOST_SEARCHED_WHOLE && (double)level.count == level.positions;
         size = moves < split ? size : FEW;

@@ -3,6 +3,7 @@
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_SAMPLE_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_SAMPLE_H
 
+#include "base/stop.h"
 #include "games/chess/mirror/class.h"
 
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
 } MirrorSample;
 
 /* Takes up to `size` specimens for each of the moves 0 to `split`, and a few for each of the later
- * ones up to `last`. */
-MirrorSample mirror_sample(const Position *root, int split, int last, size_t size);
+ * ones up to `last`. Once stopped it returns soon, with a sample that is of no use. */
+MirrorSample mirror_sample(const Position *root, int split, int last, size_t size,
+                           const StopFlag *stop);
 
 #endif

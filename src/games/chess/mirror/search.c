@@ -24,7 +24,7 @@ MirrorKernel mirror_fastest_kernel(void)
 
 size_t mirror_least_memory(int depth)
 {
-    return MIRROR_BASE_MEMORY + (size_t)depth * MIRROR_LEVEL_MEMORY;
+    return workspace_least_memory(depth);
 }
 
 static const MirrorBackend *backend_of(MirrorKernel kernel)

@@ -16,7 +16,7 @@ typedef enum {
 
 MirrorKernel mirror_fastest_kernel(void);
 
-/* The least memory for a search of this depth. */
+/* The least memory for each thread of a search of this depth. */
 size_t mirror_least_memory(int depth);
 
 /* A kernel with its threads and memory, for any number of searches of up to `depth` moves. */

@@ -143,14 +143,17 @@ static void add_shorts(Merging *merging, const Bin *bin, ShortEntry *entries, si
     merging->destination->workspace->backend->merge_short(table, entries, count);
 }
 
-/* A position has fewer than 2^16 parents, so no sum of short weights overflows. */
-static void merge_shorts(Merging *merging, const Bin *bin)
+/* Returns whether the bin has full entries too. A position's weight is the sum of those of its
+ * parents' entries, which are far fewer than 2^24, so it cannot overflow here. */
+static bool merge_shorts(Merging *merging, const Bin *bin)
 {
     _Alignas(64) ShortEntry batch[TABLE_BATCH];
     size_t count = 0;
+    bool has_fulls = false;
     table_open(&merging->thread->worker.table, bin->shorts, sizeof *batch);
     for (const Run *run = bin->runs; run && merging->ok; run = run->next) {
         __builtin_prefetch(run->next);
+        has_fulls |= run->full;
         for (size_t done = 0, length; !run->full && done < run->count; done += length) {
             length = smaller(run->count - done, TABLE_BATCH - count);
             memcpy(batch + count, (const ShortEntry *)(run + 1) + done, length * sizeof *batch);
@@ -163,6 +166,7 @@ static void merge_shorts(Merging *merging, const Bin *bin)
     if (count)
         add_shorts(merging, bin, batch, count);
     empty_table_of_shorts(merging);
+    return has_fulls;
 }
 
 static void empty_table_of_fulls(Merging *merging)
@@ -200,9 +204,7 @@ bool bins_merge(const Destination *destination, int thread, const BinRange *rang
     bool shortens = merging.thread->worker.arrivals.shortens;
     for (uint32_t number = range->first; number < range->end && merging.ok;) {
         const Bin *bin = bin_of(group, number);
-        if (bin && bin->runs && shortens)
-            merge_shorts(&merging, bin);
-        if (bin && bin->runs && (bin->fulls || !bin->shorts))
+        if (bin && bin->runs && (!shortens || merge_shorts(&merging, bin)))
             merge_fulls(&merging, bin);
         uint32_t king_end = next_king(group, number);
         number = bin ? number + 1 : king_end;

@@ -36,6 +36,7 @@ LevelShare level_total(const MirrorLevel *level)
     for (int i = 0; i < level->threads; i++) {
         total.blocks += level->shares[i].blocks;
         total.positions += level->shares[i].positions;
+        total.pawns += level->shares[i].pawns;
         total.bytes += level->shares[i].bytes;
     }
     return total;
@@ -52,6 +53,7 @@ static Run *add_run(MirrorLevel *level, int thread, Block **block, Bitboard pawn
         **block = (Block){.pawns = pawns};
         work_lane_add(&level->blocks[thread], &(*block)->item);
         share->blocks++;
+        share->pawns += (size_t)popcount(pawns);
     }
     size_t most = share->arena.pool->page_size / RUNS_A_PAGE / (full ? sizeof(Entry) : 16);
     count = smaller(count, most);

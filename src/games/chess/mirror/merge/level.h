@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     _Alignas(64) PageArena arena;
     size_t blocks, positions, bytes;
+    size_t pawns; /* the sum over its blocks */
 } LevelShare;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "games/chess/overflow.h"
 
 enum {
-    EDGE_BYTES_A_BLOCK = 768,
+    EDGES_A_PAWN = 4, /* at most 5, but some are not wanted; and each may start a group */
     SLOTS_A_BLOCK = 4,
     ARRIVALS_A_BIN = 1024,
     SLICE_BYTES_A_THREAD = 48 << 20, /* more would only cost page faults */
@@ -26,7 +26,8 @@ typedef struct {
 size_t level_bytes(const MirrorLevel *level)
 {
     LevelShare total = level_total(level);
-    return total.bytes + total.blocks * EDGE_BYTES_A_BLOCK;
+    return total.bytes +
+           (total.blocks + EDGES_A_PAWN * total.pawns) * (sizeof(Edge) + sizeof(Group) / 2);
 }
 
 static bool is_stopped(const Slicing *slicing)

@@ -1,8 +1,8 @@
 /* Making one level from the one before, a slice at a time.
  *
  * A slice is as many groups as there is memory for the children of, or a pass over a single larger
- * one. All the threads first follow the slice's edges, and then merge its bins. Each slice is
- * whole, so however little memory there is, no position is made twice. */
+ * one. All the threads first follow the slice's edges, and then merge its bins. A position's
+ * parents all feed the same slice, so small slices do not make it twice. */
 #ifndef GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_SLICES_H
 #define GAMECENSUS_GAMES_CHESS_MIRROR_MERGE_SLICES_H
 

@@ -85,7 +85,7 @@ static void start_thread(void *context, int index)
 bool workspace_start(MergeWorkspace *workspace, const MirrorBackend *backend, int depth,
                      int threads, size_t memory, Error *error)
 {
-    size_t affordable = memory / (2 * MIRROR_BASE_MEMORY + (size_t)depth * MIRROR_LEVEL_MEMORY);
+    size_t affordable = memory / workspace_least_memory(depth);
     size_t count = affordable ? smaller(affordable, (size_t)threads) : 1;
     Starting starting = {workspace, sizes_for(memory / count, depth)};
     *workspace =

@@ -6,8 +6,11 @@
 #include "base/stop.h"
 #include "games/chess/mirror/merge/backend.h"
 
-/* A search of n moves needs the first, and n times the second. */
-enum { MIRROR_BASE_MEMORY = 2 << 20, MIRROR_LEVEL_MEMORY = 512 << 10 };
+/* For each thread of a search of so many moves. */
+static inline size_t workspace_least_memory(int depth)
+{
+    return (2 << 20) + (size_t)depth * (512 << 10);
+}
 
 enum { FULL_BATCH = 256 };
 
