@@ -6,13 +6,14 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/bloom_filter.h"
 #include "base/thread_team.h"
 #include "games/chess/merged/mirror/observer.h"
 #include "games/chess/merged/sample.h"
 #include "kinds/chess/board_classes.h"
 #include "kinds/chess/setup.h"
 
-/* The filter and the proof games each have at most this part of the memory. */
+/* The filters together, and the proof games, each have at most this part of the memory. */
 enum { GUIDE_PARTS = 8 };
 
 /* A diagram that one line reaches is the end of no other, so the mate and its diagram say which. */
@@ -24,9 +25,8 @@ typedef struct {
 struct MateGuide {
     MirrorObserver observer; /* first, so that its calls can find the rest */
     MateQuery query;
-    _Atomic uint64_t *filter;
-    size_t filter_words;
-    int n; /* the level that is being searched */
+    BloomFilter filters[CHESS_MAX_DEPTH]; /* by level; the earlier ones only if a mate is found */
+    int n;                                /* the level that is being searched */
     atomic_bool found;
 
     pthread_mutex_t lock; /* of the list */
@@ -34,29 +34,9 @@ struct MateGuide {
     size_t proof_count, proof_capacity;
 };
 
-typedef struct {
-    _Atomic uint64_t *word;
-    uint64_t bits;
-} FilterPlace;
-
-static FilterPlace filter_place(const MateGuide *guide, int n, MirrorKey key)
+static uint64_t filter_hash(MirrorKey key)
 {
-    uint64_t hash = key_hash(key_diagram(key)) + (uint64_t)n * 0xd6e8feb86659fd93;
-    uint64_t mixed = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
-    return (FilterPlace){&guide->filter[(Count)hash * guide->filter_words >> 64],
-                         bit((int)(mixed >> 58)) | bit((int)(mixed >> 52 & 63)) |
-                             bit((int)(mixed >> 46 & 63))};
-}
-
-static void filter_add(MateGuide *guide, int n, MirrorKey key)
-{
-    FilterPlace place = filter_place(guide, n, key);
-    atomic_fetch_or_explicit(place.word, place.bits, memory_order_relaxed);
-}
-
-static bool filter_has(FilterPlace place)
-{
-    return !(place.bits & ~atomic_load_explicit(place.word, memory_order_relaxed));
+    return key_hash(key_diagram(key));
 }
 
 static ProofGame proof_game_of(MirrorKey key, Move move)
@@ -91,7 +71,7 @@ static bool see_mate(MirrorObserver *observer, MirrorKey position, Move move, Ma
     if ((query->man != NO_MATE && man != query->man) || (query->proof_games && !proof_game))
         return true;
     atomic_store_explicit(&guide->found, true, memory_order_relaxed);
-    filter_add(guide, guide->n, position);
+    bloom_add(&guide->filters[guide->n], filter_hash(position));
     return !query->proof_games || add_proof(guide, proof_game_of(position, move), error);
 }
 
@@ -101,9 +81,9 @@ static void see_children(MirrorObserver *observer, MirrorKey position, const Mir
     MateGuide *guide = (MateGuide *)observer;
     bool leads_on = false;
     for (size_t i = 0; i < count; i++)
-        leads_on |= filter_has(filter_place(guide, guide->n + 1, children[i]));
+        leads_on |= bloom_has(&guide->filters[guide->n + 1], filter_hash(children[i]));
     if (leads_on)
-        filter_add(guide, guide->n, position);
+        bloom_add(&guide->filters[guide->n], filter_hash(position));
 }
 
 /* The threads take the classes of one level in turn. */
@@ -142,7 +122,16 @@ static void search_classes(void *context, int thread)
 
 static bool search_level(LevelPass *pass, ThreadTeam *team, int threads, Error *error)
 {
-    ClassWork work = board_classes_census(&pass->guide->query.root, true, pass->guide->n);
+    const MateQuery *query = &pass->guide->query;
+    BloomFilter *filter = &pass->guide->filters[pass->guide->n];
+    double sizes[CHESS_MAX_DEPTH + 1];
+    estimate_level_sizes(&query->root, true, pass->guide->n, true, sizes);
+    double bytes =
+        fmin(4096 + sizes[pass->guide->n], (double)query->memory / GUIDE_PARTS / query->depth);
+    if (!bloom_open(filter, (size_t)bytes, error))
+        return false;
+
+    ClassWork work = board_classes_census(&query->root, true, pass->guide->n);
     double classes = fmax(work.bytes / (double)pass->thread_bytes,
                           threads > 1 && work.seconds > 0.1 ? 3.0 * threads : 1);
     pass->classes.unit_count = 0;
@@ -150,6 +139,7 @@ static bool search_level(LevelPass *pass, ThreadTeam *team, int threads, Error *
     if (!board_classes_plan(&work, classes, &(Planning){0}, &pass->classes, error))
         return false;
     team_run(team, search_classes, pass);
+    bloom_shrink(filter);
     return !pass->failed;
 }
 
@@ -195,18 +185,10 @@ double mate_guide_seconds(const MateQuery *query)
 
 MateGuide *mate_guide_new(const MateQuery *query, Error *error)
 {
-    const double bytes_a_position = 0.25; /* few of the last level have a mate */
-    double sizes[CHESS_MAX_DEPTH + 1];
-    estimate_level_sizes(&query->root, true, query->depth - 1, true, sizes);
-    double bytes = fmin(4096 + bytes_a_position * sizes[query->depth - 1],
-                        (double)query->memory / GUIDE_PARTS);
     MateGuide *guide = alloc_zeroed(1, sizeof *guide);
     guide->query = *query;
-    guide->filter_words = (size_t)bytes / sizeof *guide->filter;
-    guide->filter = alloc_pages(guide->filter_words * sizeof *guide->filter);
     pthread_mutex_init(&guide->lock, NULL);
-    if (guide->filter ? !search_levels(guide, error)
-                      : !error_set(error, STATUS_FAILED, "out of memory; lower --memory")) {
+    if (!search_levels(guide, error)) {
         mate_guide_free(guide);
         return NULL;
     }
@@ -220,14 +202,15 @@ void mate_guide_free(MateGuide *guide)
     if (!guide)
         return;
     pthread_mutex_destroy(&guide->lock);
-    alloc_free_pages((void *)guide->filter, guide->filter_words * sizeof *guide->filter);
+    for (int n = 0; n < guide->query.depth; n++)
+        bloom_close(&guide->filters[n]);
     free(guide->proofs);
     free(guide);
 }
 
 bool mate_guide_admits(const MateGuide *guide, int n, const Position *position)
 {
-    return filter_has(filter_place(guide, n, key_from_position(position)));
+    return guide->found && bloom_has(&guide->filters[n], filter_hash(key_from_position(position)));
 }
 
 bool mate_guide_proves(const MateGuide *guide, const Position *position, Move move)

@@ -1,9 +1,9 @@
 /* Finding the games of mirror chess that end in certain mates, without playing out every line.
  *
  * A census of the last level but one finds the positions that have such a mate. A census of each
- * earlier level in turn then finds those that have a play to one of them. All are kept in a Bloom
- * filter, which fits any memory: it may admit a position that leads nowhere, but that only costs
- * time to whoever follows it, and it never drops one that leads to a mate. */
+ * earlier level in turn then finds those that have a play to one of them. Each level's are kept in
+ * a Bloom filter, which fits any memory: it may admit a position that leads nowhere, but that only
+ * costs time to whoever follows it, and it never drops one that leads to a mate. */
 #ifndef GAMECENSUS_KINDS_CHESS_MATE_GUIDE_H
 #define GAMECENSUS_KINDS_CHESS_MATE_GUIDE_H
 
