@@ -80,7 +80,7 @@ BoardClass board_class_of(const Unit *unit)
  * children that leave their groups. */
 ClassWork board_classes_census(const Position *root, bool mirror, int depth)
 {
-    const double seconds_a_parent = mirror ? 1.2e-6 : 4e-7;
+    const double seconds_a_parent = mirror ? 1.4e-6 : 7e-7;
     const double bytes_a_parent = mirror ? 10 * MIRROR_POSITION_BYTES : 2.5 * CHESS_POSITION_BYTES;
     double sizes[CHESS_MAX_DEPTH + 1];
     estimate_level_sizes(root, mirror, depth, true, sizes);

@@ -27,12 +27,11 @@ static bool go_on(Position *position, bool mirror, Move move)
  * as listing all of them. */
 static bool play_at_random(Position *position, bool mirror, Random *random)
 {
-    Square men[16];
-    int count = 0;
     Bitboard own = position->colours[position->turn];
     Bitboard occupied = position->colours[WHITE] | position->colours[BLACK];
-    Bitboard targets[16];
-    int moves = 0;
+    Square men[16] = {0};
+    Bitboard targets[16] = {0};
+    int count = 0, moves = 0;
     for (Bitboard rest = own; rest; moves += popcount(targets[count++])) {
         Square from = men[count] = pop_square(&rest);
         Bitboard ahead = position->turn == WHITE ? bit(from) << 8 | bit(from) << 16
