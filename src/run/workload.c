@@ -7,6 +7,7 @@
 #include "base/version.h"
 #include "job/stored.h"
 #include "store/checksum.h"
+#include "store/trimmer.h"
 
 static const char BUILD[] = GAMECENSUS_VERSION " (" GAMECENSUS_COMMIT ")";
 
@@ -66,31 +67,17 @@ void workload_close(Workload *workload)
 }
 
 /* Takes the scheme's rows, and passes on as much of them as the workload's tables hold. */
-typedef struct {
-    RowSink sink;
-    const Workload *workload;
-    RowSink *onward;
-} Trimmer;
-
-static bool trim_rows(RowSink *sink, size_t table, const void *rows, size_t count, Error *error)
+static Trimmer trimmer_for(const Workload *workload, RowSink *onward)
 {
-    const Trimmer *trimmer = (const Trimmer *)sink;
-    const Workload *workload = trimmer->workload;
-    RowSink *onward = trimmer->onward;
-    if (table >= workload->table_count || workload->unread >> table & 1)
-        return true;
-    size_t size = workload->scheme->tables[table].row_size;
-    if (size == workload->tables[table].row_size)
-        return onward->write(onward, table, rows, count, error);
-    for (size_t i = 0; i < count; i++)
-        if (!onward->write(onward, table, (const char *)rows + i * size, 1, error))
-            return false;
-    return true;
+    Trimmer trimmer =
+        trimmer_make(workload->scheme->tables, workload->tables, workload->table_count, onward);
+    trimmer.dropped = workload->unread;
+    return trimmer;
 }
 
 bool workload_gather(const Workload *workload, const StoredJob *stored, RowSink *rows, Error *error)
 {
-    Trimmer trimmer = {{trim_rows}, workload, rows};
+    Trimmer trimmer = trimmer_for(workload, rows);
     return !workload->scheme->gather ||
            workload->scheme->gather(workload->setup, &stored->header.plan, stored->counters,
                                     &trimmer.sink, error);
@@ -204,7 +191,7 @@ bool workload_corner(const Workload *workload, size_t kernel, char extent[EXTENT
 
 static bool compute(const Workload *workload, Task task, Error *error)
 {
-    Trimmer trimmer = {{trim_rows}, workload, task.rows};
+    Trimmer trimmer = trimmer_for(workload, task.rows);
     task.rows = &trimmer.sink;
     task.unread = workload->unread | ~0U << workload->table_count;
     return workload->scheme->compute(&task, error);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "store/row_index.h"
+#include "store/trimmer.h"
 #include "store/writer.h"
 #include "store/writer_private.h"
 
@@ -42,7 +43,28 @@ static char *tell_apart(const Header *header, const Header *first)
         if (other && (key->identity || other->identity) && strcmp(key->text, other->text) != 0)
             return alloc_printf("its %s is %.100s, not %.100s", key->name, key->text, other->text);
     }
-    return alloc_printf("its plan_digest differs");
+    return alloc_printf("it is cut into other units; 'gamecensus run FILE.h5 --shard I/N' makes a "
+                        "shard with the units of FILE.h5");
+}
+
+/* Whether a file has all the tables and columns of another, which an older release may have begun.
+ */
+static bool covers(const Header *header, const Header *older)
+{
+    bool all = header->table_count >= older->table_count &&
+               counter_layout_same(&header->counters, &older->counters);
+    for (size_t t = 0; all && t < older->table_count; t++)
+        all = table_extends(&header->tables[t], &older->tables[t]);
+    return all;
+}
+
+/* Keeps, of two files of one job, the one with fewer columns. Closes the other. */
+static StoredJob *keep_older(StoredJob *kept, StoredJob *other)
+{
+    bool swap = other && !strcmp(other->plan_digest, kept->plan_digest) &&
+                !covers(&other->header, &kept->header);
+    stored_close(swap ? kept : other);
+    return swap ? other : kept;
 }
 
 static void survey_shard(Survey *survey, const StoredJob *stored, const char *path)
@@ -111,11 +133,12 @@ static void survey_missing(Survey *survey)
         complain(survey, alloc_printf("shards %s of %" PRId64 " are missing", list, count));
 }
 
-/* Returns one of the shards if they are all there, each once. NULL on failure. */
+/* Returns the file with the fewest columns, if the shards are all there, each once. NULL on
+ * failure. */
 static StoredJob *survey_all(const char *const *shards, size_t shard_count, Error *error)
 {
     Survey survey = {.error = error};
-    StoredJob *first = NULL, *whole = NULL;
+    StoredJob *first = NULL, *whole = NULL, *oldest = NULL; /* of the others */
     bool readable = true;
     for (size_t i = 0; readable && i < shard_count; i++) {
         Error problem;
@@ -137,7 +160,7 @@ static StoredJob *survey_all(const char *const *shards, size_t shard_count, Erro
             survey_shard(&survey, stored, shards[i]);
         }
         if (stored != first && stored != whole)
-            stored_close(stored);
+            oldest = oldest ? keep_older(oldest, stored) : stored;
     }
     if (readable && first && whole)
         survey_whole(&survey);
@@ -145,10 +168,11 @@ static StoredJob *survey_all(const char *const *shards, size_t shard_count, Erro
         survey_missing(&survey);
     else if (readable && whole)
         complain(&survey, alloc_printf("%s is a whole job, and no shard is named", whole->path));
-    stored_close(whole);
     free(survey.files);
     if (readable && !survey.count)
-        return first;
+        return keep_older(keep_older(first, oldest), whole);
+    stored_close(whole);
+    stored_close(oldest);
     stored_close(first);
     return NULL;
 }
@@ -175,7 +199,10 @@ static bool copy_unit(ResultWriter *writer, const StoredJob *shard, size_t unit,
     Outcome outcome = shard->outcomes[unit];
     outcome.attempt = attempt;
     PendingRows *rows = pending_rows_new(writer);
-    if (!stored_copy_rows(shard, unit, pending_rows_sink(rows), error)) {
+    const Header *header = &writer->stored->header;
+    Trimmer trimmer = trimmer_make(shard->header.tables, header->tables, header->table_count,
+                                   pending_rows_sink(rows));
+    if (!stored_copy_rows(shard, unit, &trimmer.sink, error)) {
         pending_rows_drop(rows);
         return false;
     }
@@ -191,9 +218,9 @@ static bool copy_units(ResultWriter *writer, const StoredJob *shard, bool option
     const Header *header = &writer->stored->header;
     if (strcmp(shard->plan_digest, writer->stored->plan_digest) != 0)
         return error_set(error, STATUS_FAILED, "%s changed during the merge", shard->path);
-    if (!header_expect(&shard->header, header->tables, header->table_count, &header->counters,
-                       error))
-        return error_prefix(error, "%s", shard->path);
+    if (!covers(&shard->header, header))
+        return error_set(error, STATUS_USAGE, "%s lacks some of the columns or counters of %s",
+                         shard->path, writer->stored->path);
     int64_t *attempts = alloc_zeroed(shard->attempt_count, sizeof *attempts);
     for (size_t i = 0; i < shard->attempt_count; i++)
         attempts[i] = stored_add_attempt(writer->stored, &shard->attempts[i]);
@@ -224,9 +251,12 @@ bool writer_take_units(ResultWriter *writer, const StoredJob *other, Error *erro
 ResultWriter *writer_merge(const char *path, const char *const *shards, size_t shard_count,
                            Notice *notice, Error *error)
 {
-    StoredJob *first = survey_all(shards, shard_count, error);
-    ResultWriter *writer = first ? open_whole(path, &first->header, notice, error) : NULL;
-    stored_close(first);
+    StoredJob *oldest = survey_all(shards, shard_count, error);
+    Error absent; /* or left for writer_open to report */
+    if (oldest)
+        oldest = keep_older(oldest, stored_open(path, READ_FILE, NULL, &absent));
+    ResultWriter *writer = oldest ? open_whole(path, &oldest->header, notice, error) : NULL;
+    stored_close(oldest);
     uint64_t waiting = 0;
     for (size_t i = 0; writer && writer->stored->state == STATE_PARTIAL && i < shard_count; i++) {
         StoredJob *shard = stored_open(shards[i], READ_PARTS, notice, error);

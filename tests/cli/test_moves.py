@@ -22,6 +22,7 @@ def test_what_is_no_move_is_passed_over(moves, nodes):
     ("moves", "cause"),
     [
         ("1. e4 e5 1-0 1. d4 d5", "moves follow a result"),
+        ("1. e4 (1. d4 d5) 1... e5", "leave out the variations"),
         ("♔f3", "'Kf3' is not a legal move"),
         ("♠f3", "is not a move"),
         ("e4 %e5", "is not a move"),

@@ -111,3 +111,30 @@ def test_released_parts_count_without_their_file_if_the_job_is_cut_as_before(nam
     else:
         assert f"resuming with {done} of" in run("run", "job.yaml", "-o", name).stderr
         run("verify", name, "--sample", 10)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_released_shard_merges_with_one_that_has_more_columns(order):
+    old = "walk-complete.h5"
+    job_file_of(old)
+    run("run", old, "--shard", "0/2", "-o", "old.h5")
+    run("run", "job.yaml", "--shard", "1/2", "-o", "new.h5")
+    run("merge", *["old.h5", "new.h5"][::order], "-o", "all.h5")
+    assert attribute("all.h5", "digest") == attribute(old, "digest")
+    run("verify", "all.h5", "--sample", 100)
+
+
+def test_shards_with_more_columns_merge_into_a_released_file():
+    old = "walk-complete.h5"
+    job_file_of(old)
+    run("run", "job.yaml", "--shard", "0/1", "-o", "new.h5")
+    before = attribute(old, "digest")
+    run("merge", "new.h5", "-o", old)
+    assert attribute(old, "digest") == before
+
+
+def test_a_shard_that_is_cut_otherwise_than_a_released_one_is_told_how_to_match_it():
+    run("run", OLD, "--shard", "0/2", "-o", "old.h5")
+    run("mirror", "--depth", 6, "--shard", "1/2", "-o", "new.h5")
+    refused = run("merge", "old.h5", "new.h5", "-o", "all.h5", status=2)
+    assert "cut into other units; 'gamecensus run FILE.h5 --shard" in refused.stderr

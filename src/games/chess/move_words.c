@@ -39,10 +39,11 @@ static void blank_symbols(char *text)
 typedef struct {
     const char *rest;
     const Position *start;
-    char *end;       /* of the words kept */
-    int count;       /* of the words kept */
-    Token result;    /* empty until there is one */
-    int at_move_one; /* the count when the number 1 first came, or -1 */
+    char *end;          /* of the words kept */
+    int count;          /* of the words kept */
+    Token result;       /* empty until there is one */
+    int at_move_one;    /* the count when the number 1 first came, or -1 */
+    bool has_variation; /* which repeats numbers, and is refused later for what it is */
 } WordScan;
 
 /* The length of "12." or "12..." at the front, or of a bare number. */
@@ -87,7 +88,8 @@ static bool take_word(WordScan *scan, Token whole, Error *error)
         scan->result = is_result(whole) ? whole : word;
         return true;
     }
-    if (!scan->result.length && !strncmp(whole.start, "1.", 2)) {
+    scan->has_variation |= *whole.start == '(';
+    if (!scan->result.length && !scan->has_variation && !strncmp(whole.start, "1.", 2)) {
         if (scan->at_move_one < 0)
             scan->at_move_one = scan->count;
         if (scan->count >= scan->at_move_one + 2)
