@@ -128,6 +128,21 @@ def test_a_walk_at_its_limit_is_no_term_of_a_sorted_or_filtered_sequence():
     assert not run(*sweep.split(), "--where=leaper_n>1").stderr
 
 
+def test_a_sequence_that_is_sorted_by_unfinished_values_has_a_warning():
+    sweep = shlex.split("walk --leaper 1:2..3 --max-terms 3000 --index row --to 1 --format data")
+    for flags in ("--sort last", "--sort=last+1", "--paths --table path --sort square"):
+        assert "order is not final" in run(*sweep, *flags.split()).stderr
+    for flags in ("--sort leaper_n", "--sort=leaper_n+1", "--sort last --where leaper_n=2"):
+        assert not run(*sweep, *flags.split()).stderr
+
+
+def test_unique_squares_of_a_trapped_walk_and_an_unfinished_one():
+    paths = "walk --leaper 1:2..3 --max-terms 3000 --paths --table path --column square"
+    squares = printed(paths).split()[1:]
+    terms = run(*paths.split(), "--unique", "--index=row", "--format=data").stdout
+    assert terms.strip().split(", ") == list(dict.fromkeys(squares))
+
+
 @pytest.mark.parametrize(
     ("flags", "status", "message"),
     [

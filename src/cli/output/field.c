@@ -91,6 +91,12 @@ bool scope_item(Scope *scope, const char *item, Field *field, Error *error)
     return true;
 }
 
+const Formula *scope_formula(const Scope *scope, Field field)
+{
+    size_t number = field.place == COMPUTED ? field.offset / sizeof(Integer) : 0;
+    return number ? &scope->formulas[number - 1] : NULL;
+}
+
 /* Adds to the error of an expression that seems to have been meant for a column of text. */
 static void explain_text(const Scope *scope, const char *text, Error *error)
 {

@@ -51,6 +51,9 @@ void scope_close(Scope *scope);
  * joins the scope's formulas. Free a formula after a failure too. */
 bool scope_column(const Scope *scope, const char *name, Field *field, Error *error);
 bool scope_item(Scope *scope, const char *item, Field *field, Error *error);
+
+/* The expression that an item's field holds the value of, or NULL. */
+const Formula *scope_formula(const Scope *scope, Field field);
 bool formula_parse(const Scope *scope, const char *text, Formula *formula, Error *error);
 void formula_free(Formula *formula);
 

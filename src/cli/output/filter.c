@@ -24,19 +24,42 @@ static bool meets_one_on(const Filter *filter, Field field)
     return false;
 }
 
-/* Whether a test was given values of a row that a limit cut short, and that might yet change. */
-static bool judged_early(const Filter *filter, const Formula *test)
+static bool is_cut(const Filter *filter, FieldPlace place)
 {
     const View *view = filter->view;
-    if (!view->cut.name || view->cut.place != IN_TABLE ||
-        strcmp(field_bytes(&filter->row, view->cut), view->cut_word) != 0)
-        return false;
-    for (size_t i = 0; i < test->operand_count; i++) {
-        const Column *column = column_named(view->described, test->operands[i].name);
+    return view->cut.name && view->cut.place == place &&
+           !strcmp(field_bytes(&filter->row, view->cut), view->cut_word);
+}
+
+static bool reads_value(const View *view, const Field *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const Column *column = column_named(view->described, fields[i].name);
         if (column && column->role == IS_VALUE)
             return true;
     }
     return false;
+}
+
+/* Whether a test was given values of a row that a limit cut short, and that might yet change. */
+static bool judged_early(const Filter *filter, const Formula *test)
+{
+    return is_cut(filter, IN_TABLE) &&
+           reads_value(filter->view, test->operands, test->operand_count);
+}
+
+/* Whether the row is sorted by such values, or is of a config whose later rows are missing. */
+static bool sorted_early(const Filter *filter)
+{
+    const View *view = filter->view;
+    if (!is_cut(filter, IN_TABLE))
+        return view->sort_key_count && is_cut(filter, IN_SUMMARY);
+    bool early = reads_value(view, view->sort_keys, view->sort_key_count);
+    for (size_t i = 0; i < view->sort_key_count; i++) {
+        const Formula *key = scope_formula(&view->scope, view->sort_keys[i]);
+        early |= key && judged_early(filter, key);
+    }
+    return early;
 }
 
 /* Judges what reads the table's own row, or what reads only the summary row. A test is tried only
@@ -107,8 +130,10 @@ static bool settle(Filter *filter, Error *error)
             reader_skip(&filter->rows);
         else if (!past && !judge(filter, IN_TABLE, &wanted, error))
             return false;
-        if (wanted)
+        if (wanted) {
+            filter->order_unfinished |= sorted_early(filter);
             return compute(filter, error);
+        }
         if (!reader_next(&filter->rows, error))
             return false;
     }

@@ -10,6 +10,7 @@ typedef struct {
     const View *view;
     Row row;                   /* the current one, whose part IN_TABLE is NULL at the end */
     uint64_t cut_rows_dropped; /* by an expression that read their unfinished values */
+    bool order_unfinished;     /* a limit may have moved a row, or kept one out, of a sorted view */
 
     Reader rows, summary;
     const Column *config, *summary_config; /* NULL unless the view needs the join */

@@ -205,6 +205,9 @@ bool sequence_visit(Scan *scan, TermVisitor *visit, void *context, Notice *notic
         return false;
     if (notice && scan->filter.cut_rows_dropped)
         explain_untested(&walk, notice);
+    if (notice && scan->filter.order_unfinished)
+        notice("warning: the order is not final, since a limit cut short some of what 'sort' "
+               "compared; terms may be missing or misplaced until the limit is raised");
     if (notice)
         explain_end(&walk, notice);
     return true;

@@ -1,6 +1,6 @@
 /* A row becomes a record of four parts:
  *
- *     what is printed | sort keys | its place in the table | its index, if any
+ *     what is printed | sort keys | its place in the table | what is only carried
  *
  * Sorting by the middle two gives the order. For `unique`, a first sort by the first three brings
  * equal rows together, with the one to keep in front. */
@@ -14,35 +14,36 @@
 
 struct SortedRows {
     const View *view;
-    Field *printed; /* with the cut, and without the row's number */
-    size_t printed_count;
-    size_t keys_at, place_at, index_at, record_size;
+    Field *printed;   /* with the row's own cut, and without its number */
+    Field carried[2]; /* the index, and the cut of its summary row, which make no row differ */
+    size_t printed_count, carried_count;
+    size_t keys_at, place_at, carried_at, record_size;
     Sorter *sorter;
     char *record;
     char *parts[PLACE_COUNT]; /* of the row that is handed out */
 };
 
-static bool keeps_index(const View *view)
-{
-    return view->index.name && view->index.place != COMPUTED;
-}
-
 static SortedRows *sorted_new(const View *view)
 {
     SortedRows *rows = alloc_zeroed(1, sizeof *rows);
     *rows = (SortedRows){view, .printed = alloc_zeroed(view->field_count + 1, sizeof(Field))};
-    for (size_t i = 0; i <= view->field_count; i++) {
-        Field field = i < view->field_count ? view->fields[i] : view->cut;
-        if (field.name && !field_same(field, ROW_NUMBER))
-            rows->printed[rows->printed_count++] = field;
-    }
+    for (size_t i = 0; i < view->field_count; i++)
+        if (!field_same(view->fields[i], ROW_NUMBER))
+            rows->printed[rows->printed_count++] = view->fields[i];
+    if (view->cut.name && view->cut.place == IN_TABLE)
+        rows->printed[rows->printed_count++] = view->cut;
+    else if (view->cut.name)
+        rows->carried[rows->carried_count++] = view->cut;
+    if (view->index.name && view->index.place != COMPUTED)
+        rows->carried[rows->carried_count++] = view->index;
     for (size_t i = 0; i < rows->printed_count; i++)
         rows->keys_at += rows->printed[i].size;
     rows->place_at = rows->keys_at;
     for (size_t i = 0; i < view->sort_key_count; i++)
         rows->place_at += view->sort_keys[i].size;
-    rows->index_at = rows->place_at + sizeof(uint64_t);
-    rows->record_size = rows->index_at + (keeps_index(view) ? view->index.size : 0);
+    rows->record_size = rows->carried_at = rows->place_at + sizeof(uint64_t);
+    for (size_t i = 0; i < rows->carried_count; i++)
+        rows->record_size += rows->carried[i].size;
     rows->record = alloc_zeroed(rows->record_size, 1);
     rows->parts[IN_TABLE] = alloc_zeroed(view->table->row_size, 1);
     rows->parts[IN_SUMMARY] = alloc_zeroed(view->summary ? view->summary->row_size : 1, 1);
@@ -72,8 +73,8 @@ static void pack(const SortedRows *rows, const Row *row, uint64_t place)
         field_sort_key(row, view->sort_keys[i], at);
     place = htobe64(place);
     at = mempcpy(at, &place, sizeof place);
-    if (keeps_index(view))
-        memcpy(at, field_bytes(row, view->index), view->index.size);
+    for (size_t i = 0; i < rows->carried_count; i++)
+        at = mempcpy(at, field_bytes(row, rows->carried[i]), rows->carried[i].size);
 }
 
 static const char *unpack(const SortedRows *rows, Field field, const char *at)
@@ -94,7 +95,7 @@ static bool add_rows(const SortedRows *rows, Filter *filter, Sorter *sorter, Err
 
 static bool add_unique_rows(const SortedRows *rows, Filter *filter, uint64_t memory, Error *error)
 {
-    Sorter *together = sorter_new(rows->record_size, 0, rows->index_at, memory);
+    Sorter *together = sorter_new(rows->record_size, 0, rows->carried_at, memory);
     bool good = add_rows(rows, filter, together, error) && sorter_start(together, error);
     const char *record;
     for (bool first = true; good && (good = sorter_next(together, &record, error)) && record;
@@ -111,7 +112,7 @@ SortedRows *sorted_gather(Filter *filter, Error *error)
     SortedRows *rows = sorted_new(view);
     uint64_t memory = view->memory / (view->unique ? 2 : 1);
     rows->sorter =
-        sorter_new(rows->record_size, rows->keys_at, rows->index_at - rows->keys_at, memory);
+        sorter_new(rows->record_size, rows->keys_at, rows->carried_at - rows->keys_at, memory);
     if (view->unique ? add_unique_rows(rows, filter, memory, error)
                      : add_rows(rows, filter, rows->sorter, error))
         return rows;
@@ -135,8 +136,9 @@ bool sorted_next(SortedRows *rows, Row *row, Error *error)
     const char *at = record;
     for (size_t i = 0; i < rows->printed_count; i++)
         at = unpack(rows, rows->printed[i], at);
-    if (keeps_index(rows->view))
-        unpack(rows, rows->view->index, record + rows->index_at);
+    at = record + rows->carried_at;
+    for (size_t i = 0; i < rows->carried_count; i++)
+        at = unpack(rows, rows->carried[i], at);
     for (int place = 0; place < PLACE_COUNT; place++)
         row->parts[place] = rows->parts[place];
     return true;
