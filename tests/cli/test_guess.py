@@ -206,3 +206,10 @@ def test_refusals():
         done = run("guess", f"{name}.h5", status=2)
         assert message in done.stderr
         assert not done.stdout
+
+
+def test_a_strip_whose_positions_all_have_small_y():
+    run("wythoff", "--s", 2, "--t", 3, "--height", 60, "--size", 2000, "-o", "strip.h5")
+    (found,) = rows("guess", "strip.h5", "--where", "family=recurrence")
+    assert found["formula"] == "a = mex, b = 2*a + 3*n"
+    assert found["tested"] == "30"

@@ -15,7 +15,8 @@ typedef struct {
 enum { MAX_CONJECTURES = 3 };
 
 /* Gives one conjecture for each family that has one, and returns their number. The first half is
- * the positions with both heaps below half the size. */
+ * the positions with both heaps below half the size, and x below half the height if that would
+ * leave too few to test. */
 size_t conjecture_positions(const PositionSet *set, Conjecture found[MAX_CONJECTURES]);
 
 /* Looks for an additive period in the Grundy values of (x, 0) to (x, count - 1). */

@@ -57,16 +57,26 @@ static bool try_family(Family *family, const PositionSet *half, const PositionSe
     return found->formula;
 }
 
+/* In a low strip, all the P-positions may have small y. It is then halved along x too. */
+static PositionSet first_half(const PositionSet *set)
+{
+    int64_t size = set->size / 2;
+    PositionSet half = subset(set, lesser(set->height, size), size, 1);
+    if (half.count + FEWEST_TESTED <= set->count)
+        return half;
+    free((void *)half.points);
+    return subset(set, set->height / 2, size, 1);
+}
+
 size_t conjecture_positions(const PositionSet *set, Conjecture found[MAX_CONJECTURES])
 {
     static Family *const families[MAX_CONJECTURES] = {fit_recurrence, fit_beatty, fit_lines};
-    int64_t size = set->size / 2, height = lesser(set->height, size);
-    PositionSet seen = subset(set, height, size, 1);
+    PositionSet seen = first_half(set);
     int64_t unit = block_side(&seen), tested = (int64_t)(set->count - seen.count);
     free((void *)seen.points);
     if (!unit || (unit > 1 && block_side(set) != unit))
         return 0;
-    PositionSet half = subset(set, height, size, unit);
+    PositionSet half = subset(set, seen.height, seen.size, unit);
     PositionSet data = subset(set, set->height, set->size, unit);
     size_t count = 0;
     for (size_t i = 0; i < LENGTH_OF(families) && data.count >= half.count + FEWEST_TESTED; i++)
