@@ -154,6 +154,11 @@ def test_pieces_on_one_board():
     assert legend(axes)[0] == "piece 1, start on 1, trapped on 300"
 
 
+def test_three_pieces_lengths_are_listed():
+    (axes,) = draw("walk --pieces 3 --max-terms 9", together=True)
+    assert axes.get_title() == "4, 4 and 3 terms"
+
+
 def test_no_leap_is_drawn_across_terms_that_were_left_out():
     (axes,) = draw("walk --max-terms 20", where=("n % 10 < 3",))
     assert len(axes.collections[0].get_segments()) == 3

@@ -111,7 +111,8 @@ def bounds_of(rows: Table) -> cells.Bounds:
 def describe_length(trails: list[Trail]) -> str:
     shown = sum(length(trail.rows) for trail in trails)
     whole = sum(trail.piece["terms"] for trail in trails)
-    each = " and ".join(f"{trail.piece['terms']:,}" for trail in trails)
+    *others, last = (f"{trail.piece['terms']:,}" for trail in trails)
+    each = f"{', '.join(others)} and {last}" if others else last
     if shown < whole and trails[0].in_turn:
         return f"{shown:,} of {whole:,} terms"
     return f"{each} term{'' if whole == 1 else 's'}"
