@@ -49,6 +49,11 @@ def test_planning_stops_at_the_time_limit():
     assert "stopped at time-limit while planning" in stopped.stderr
 
 
+def test_the_planner_of_mirror_chess_stops_too():
+    stopped = run("mirror", "--depth", 16, "--units", "1e6", "--time-limit", "0.1s", status=75)
+    assert "stopped at time-limit while planning" in stopped.stderr
+
+
 def test_planning_stops_at_a_signal():
     with start(*ENDLESS_PLAN, "-o", "a.h5") as process:
         # The planner has a thread of its own, which starts once signals are being caught.

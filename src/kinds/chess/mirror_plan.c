@@ -122,7 +122,7 @@ static bool add_buckets(Cutter *cutter, PositionClass class, Cost cost, Error *e
                  (uint64_t)fmin(mirror_least_memory(cutter->split) + bytes, 0x1p62),
                  0};
     for (; unit.words[CLASS_BUCKET] < unit.words[CLASS_BUCKETS]; unit.words[CLASS_BUCKET]++)
-        if (!plan_add(cutter->plan, &unit, error))
+        if (!stop_poll(cutter->planning->stop, error) || !plan_add(cutter->plan, &unit, error))
             return false;
     return true;
 }
@@ -244,6 +244,7 @@ bool mirror_classes_plan(const Setup *chess, const Planning *planning, Plan *pla
         whole.sample =
             take_sample(setup, (size_t)fmin(size, MOST_SPECIMENS / (cutter.split + 4.0)), &cutter);
     }
+    fraction_set(planning->done, 0.5);
     Cost cost = cost_of(&cutter, &whole.class, &whole.sample);
     cutter.target = target_for(seconds_of(cost));
     cutter.limit = fmax(cutter.target, seconds_of(cost) / LARGEST_SHARE);
