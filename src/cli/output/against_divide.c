@@ -40,7 +40,7 @@ static bool read_result(Comparison *comparison, const RowSource *source, const V
         counts++;
     if (counts == end)
         return error_set(error, STATUS_USAGE, "--column: name a column of counts to compare");
-    const Column *moves = column_named(view->table, "move");
+    const Column *moves = &view->table->columns[0]; /* which names the row */
     Reader reader;
     bool good = reader_open(&reader, source, view->table, error);
     for (; good && reader.row && comparison->count < MAX_MOVES;
