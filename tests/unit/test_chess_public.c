@@ -26,8 +26,6 @@ static void perft_says_why_it_fails(void **state)
     assert_int_equal(gamecensus_perft(NULL, 1, 0, nodes, NULL, 0), 2);
     assert_int_equal(gamecensus_perft("startpos", 61, 0, nodes, message, 6), 2);
     assert_string_equal(message, "depth");
-    assert_int_equal(gamecensus_perft("startpos", 1, SIZE_MAX, nodes, message, 100), 1);
-    assert_non_null(strstr(message, "refused"));
 }
 
 static void mirror_counts_with_and_without_memory(void **state)
@@ -48,8 +46,17 @@ static void mirror_says_why_it_fails(void **state)
     const char *uneven = "4k3/8/8/8/8/8/8/3K4 w - -";
     assert_int_equal(gamecensus_mirror(uneven, 1, 0, plays, mates, message, 100), 2);
     assert_non_null(strstr(message, "not symmetric"));
-    assert_int_equal(gamecensus_mirror("startpos", 1, SIZE_MAX, plays, mates, message, 100), 1);
-    assert_non_null(strstr(message, "refused"));
+}
+
+/* test_public_allocation.c has the system refuse what they do need. */
+static void a_small_count_takes_little_of_the_memory_that_it_may(void **state)
+{
+    (void)state;
+    char count[GAMECENSUS_COUNT_SIZE], mates[GAMECENSUS_COUNT_SIZE];
+    assert_int_equal(gamecensus_perft("startpos", 3, SIZE_MAX, count, NULL, 0), 0);
+    assert_string_equal(count, "8902");
+    assert_int_equal(gamecensus_mirror("startpos", 4, SIZE_MAX, count, mates, NULL, 0), 0);
+    assert_string_equal(count, "270726");
 }
 
 int main(void)
@@ -59,6 +66,7 @@ int main(void)
         cmocka_unit_test(perft_says_why_it_fails),
         cmocka_unit_test(mirror_counts_with_and_without_memory),
         cmocka_unit_test(mirror_says_why_it_fails),
+        cmocka_unit_test(a_small_count_takes_little_of_the_memory_that_it_may),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
