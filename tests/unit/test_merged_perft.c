@@ -111,8 +111,9 @@ static void a_search_can_be_stopped(void **state)
 {
     (void)state;
     Sums sums;
+    StopFlag stop = true;
     ClassSearch search = whole_search(parsed(KIWIPETE), false, DEEPEST, 0);
-    search.stop = &(StopFlag){true};
+    search.stop = &stop;
     search.lines = memset(&sums, 0, sizeof sums);
     search.nodes = sums.nodes;
     assert_false(class_search_count(PERFT_PORTABLE, &search, &error));

@@ -189,8 +189,9 @@ Square position_castling_rook(const Position *position, Move move)
 {
     if (!(position->pieces[KING] & bit(move.from)))
         return NO_SQUARE;
-    if (position->colours[position->turn] & bit(move.to))
-        return move.to;
+    Bitboard own_rook = position->colours[position->turn] & bit(move.to);
+    if (own_rook)
+        return first_square(own_rook);
     if (abs(move.to - move.from) == 2)
         return move.to > move.from ? move.from + 3 : move.from - 4;
     return NO_SQUARE;

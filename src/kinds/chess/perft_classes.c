@@ -161,5 +161,5 @@ bool perft_classes_gather(const Setup *setup, const Plan *plan, const Count *cou
     return check_lines(chess, &sums, error) &&
            chess_write_counts(chess->depth, sums.nodes, no_mates, rows, error) &&
            chess_write_divide(chess, by_move, no_mates, rows, error) &&
-           (!chess->stats || write_stats(chess->depth, &sums, rows, error));
+           (!sums.stats || write_stats(chess->depth, &sums, rows, error));
 }
