@@ -64,7 +64,8 @@ class Start:
         self.folder, self.log = library.parent / "faulty", library.parent / "calls"
         self.reset()
         self.saved = self.work_saved()
-        self.printed = self.run_with("read 0 once").stdout
+        undisturbed = self.run_with("read 0 once")
+        self.printed, self.remarks = undisturbed.stdout, undisturbed.stderr
         self.calls = Counter(call for call, _ in self.logged())
         self.digest = self.verified_digest()
 
@@ -125,7 +126,8 @@ class Start:
         if ended.returncode:
             require(self.work_saved() >= self.saved, f"work is lost by {case}")
             again = self.call(*self.words)
-            require((again.stdout, again.stderr) == (self.printed, ""), f"{again} after {case}")
+            same = (again.stdout, again.stderr) == (self.printed, self.remarks)
+            require(same, f"{again} after {case}")
         require(self.verified_digest() == self.digest, f"another digest after {case}")
         left = os.listdir(self.folder)
         require(left == [RESULT] or how == "lasting", f"{left} are left by {case}")

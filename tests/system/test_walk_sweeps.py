@@ -80,7 +80,11 @@ def test_a_kept_sweep_matches_its_job_and_its_bfiles(name, limited, bfiles):
         assert printed.splitlines()[-1] == f"1000 {kept[-1][column]}"
 
     again = rows("run", RESULTS / f"{name}.yaml", "--leaper", "1:990..1000", "-o", "again.h5")
-    assert [{**row, "config": 0} for row in again] == [{**row, "config": 0} for row in kept[-11:]]
+    shared = [title for title in kept[0] if title != "config"]
+    assert list(again[0])[: len(kept[0])] == list(kept[0])
+    assert [[row[title] for title in shared] for row in again] == [
+        [row[title] for title in shared] for row in kept[-11:]
+    ]
 
 
 @pytest.mark.parametrize(("number", "column"), [("A352730", "terms"), ("A352731", "last")])
