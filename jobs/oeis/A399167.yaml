@@ -1,5 +1,5 @@
 # Squares of the piece knight+fers+alfil on the spiral
-# The entry states no end: see results/ for a long run. `--to N` gives N terms.
+# It is trapped only after 2.6e8 terms: see results/. `--to N` gives N terms.
 kind: walk
 board: spiral
 leaper: knight+fers+alfil
