@@ -114,14 +114,16 @@ def test_a_shard_prints_nothing_and_needs_a_file():
 
 
 def on_a_terminal(*args):
-    """What a run shows, if it is stopped as soon as it shows anything."""
+    """What a run shows, if it is stopped as soon as it shows anything but its planning."""
     ours, theirs = pty.openpty()
+    shown = b""
     with start(*args, stderr=theirs) as process:
-        assert select.select([ours], [], [], 60)[0]
+        while b"units" not in shown and b"stopped" not in shown:
+            assert select.select([ours], [], [], 60)[0]
+            shown += os.read(ours, 4096)
         process.terminate()
         process.communicate(timeout=60)
     os.write(theirs, b"$")
-    shown = b""
     while not shown.endswith(b"$"):
         shown += os.read(ours, 4096)
     os.close(ours)

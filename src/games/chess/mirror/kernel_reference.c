@@ -13,11 +13,11 @@
 typedef struct {
     Position position;
     Count weight;
-} Node;
+} BoardNode;
 
 /* The positions after some number of moves that wait to be visited. */
 typedef struct {
-    Node *nodes;
+    BoardNode *nodes;
     size_t count;
     void *tree; /* of tsearch, over the nodes */
 } NodeLevel;
@@ -48,15 +48,15 @@ static void forget_order(NodeLevel *level)
 
 static bool visit_level(Searcher *searcher, int moves);
 
-static bool add_node(Searcher *searcher, int moves, const Node *node)
+static bool add_node(Searcher *searcher, int moves, const BoardNode *node)
 {
     NodeLevel *level = &searcher->levels[moves];
-    if (!level->nodes && !(level->nodes = alloc_pages(searcher->capacity * sizeof(Node))))
+    if (!level->nodes && !(level->nodes = alloc_pages(searcher->capacity * sizeof(BoardNode))))
         return error_set(searcher->error, STATUS_FAILED,
                          "the system refused the memory; lower 'memory'");
-    Node *fresh = &level->nodes[level->count];
+    BoardNode *fresh = &level->nodes[level->count];
     *fresh = *node;
-    Node **found = tsearch(fresh, &level->tree, compare_nodes);
+    BoardNode **found = tsearch(fresh, &level->tree, compare_nodes);
     if (!found)
         return error_set(searcher->error, STATUS_FAILED, "out of memory");
     if (*found != fresh)
@@ -77,9 +77,9 @@ static bool is_wanted(const MirrorSearch *search, int moves, const Position *pos
            search->split - moves;
 }
 
-static bool visit_node(Searcher *searcher, int moves, const Node *node);
+static bool visit_node(Searcher *searcher, int moves, const BoardNode *node);
 
-static bool go_on_to(Searcher *searcher, int moves, const Node *node)
+static bool go_on_to(Searcher *searcher, int moves, const BoardNode *node)
 {
     const MirrorSearch *search = searcher->search;
     if (!is_wanted(search, moves, &node->position))
@@ -88,7 +88,7 @@ static bool go_on_to(Searcher *searcher, int moves, const Node *node)
                                                   : visit_node(searcher, moves, node);
 }
 
-static bool visit_node(Searcher *searcher, int moves, const Node *node)
+static bool visit_node(Searcher *searcher, int moves, const BoardNode *node)
 {
     const MirrorSearch *search = searcher->search;
     Count owned = is_owned(search, moves, &node->position) ? node->weight : 0;
@@ -104,7 +104,7 @@ static bool visit_node(Searcher *searcher, int moves, const Node *node)
             !count_add(&search->mates[moves + 1], plays[i].mates ? owned : 0))
             return overflow_report(searcher->error);
         if (goes_on && !plays[i].mates &&
-            !go_on_to(searcher, moves + 1, &(Node){plays[i].after, node->weight}))
+            !go_on_to(searcher, moves + 1, &(BoardNode){plays[i].after, node->weight}))
             return false;
     }
     return stop_poll(search->stop, searcher->error);
@@ -123,13 +123,13 @@ static bool visit_level(Searcher *searcher, int moves)
 bool mirror_search_reference(const MirrorSearch *search, size_t memory, Error *error)
 {
     /* Half of the memory is left for what the trees allocate. */
-    size_t capacity = memory / 2 / sizeof(Node) / (size_t)(search->depth + 1);
+    size_t capacity = memory / 2 / sizeof(BoardNode) / (size_t)(search->depth + 1);
     Searcher searcher = {.search = search, .capacity = capacity, .error = error};
-    bool ok = go_on_to(&searcher, 0, &(Node){search->root, 1});
+    bool ok = go_on_to(&searcher, 0, &(BoardNode){search->root, 1});
     for (int moves = 0; moves < search->depth; moves++) {
         ok = ok && visit_level(&searcher, moves);
         forget_order(&searcher.levels[moves]);
-        alloc_free_pages(searcher.levels[moves].nodes, capacity * sizeof(Node));
+        alloc_free_pages(searcher.levels[moves].nodes, capacity * sizeof(BoardNode));
     }
     return ok;
 }
