@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static Bfile bfile;
     char *text = fuzz_text(bytes, size);
-    bfile = (Bfile){.file = {fmemopen(text, size, "rb"), "b.txt"}};
+    bfile = (Bfile){.file = {.stream = fmemopen(text, size, "rb"), .path = "b.txt"}};
     assert(bfile.file.stream);
     Error error;
     for (int64_t previous = 0; fuzz_accepted(bfile_next(&bfile, &error), &error) && !bfile.ended;
