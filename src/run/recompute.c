@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/parse.h"
 #include "base/random.h"
 #include "run/master/master.h"
 #include "store/checksum.h"
@@ -20,7 +21,8 @@ static const Column columns[] = {
 static const Table table = {"check", columns, LENGTH_OF(columns), .row_size = sizeof(CheckRow)};
 static const UnitFormat format = {"sample-1", {"checked_unit"}, 1};
 
-enum { KEY_COUNT = 7 };
+enum { KEY_COUNT = 8 }; /* the last is stored only when it is given */
+static const char NOT_SET[] = "not set";
 
 typedef struct {
     const StoredJob *checked;
@@ -28,13 +30,31 @@ typedef struct {
     Header header;
     Attribute keys[KEY_COUNT];
     char values[DIGEST_TEXT_SIZE], seed[24], shorter_than[32];
-    Plan plan; /* the sampled units as the kind defines them */
+    Ranges among; /* empty for any unit */
+    Plan plan;    /* the sampled units as the kind defines them */
     Recheck *rechecks;
 } Check;
 
-static bool eligible(const StoredJob *checked, size_t unit, const CheckRequest *request)
+static bool read_among(Check *check, const char *list, Error *error)
 {
+    if (!list)
+        return true;
+    if (!parse_ranges(list, 0, INT64_MAX, &check->among, error))
+        return false;
+    size_t units = check->checked->header.plan.unit_count;
+    for (size_t i = 0; i < check->among.range_count; i++)
+        if ((size_t)check->among.ranges[i].last >= units)
+            return error_set(error, STATUS_USAGE,
+                             "--among: %s has no unit %" PRId64 "; its %zu units count from 0",
+                             check->checked->path, check->among.ranges[i].last, units);
+    return true;
+}
+
+static bool eligible(const Check *check, size_t unit, const CheckRequest *request)
+{
+    const StoredJob *checked = check->checked;
     return stored_done(checked, unit) &&
+           (!request->among || ranges_contain(&check->among, (int64_t)unit)) &&
            (!request->shorter_than || checked->outcomes[unit].seconds < request->shorter_than);
 }
 
@@ -56,16 +76,17 @@ static bool draw_sample(Check *check, const CheckRequest *request, int64_t seed,
     const StoredJob *checked = check->checked;
     size_t candidates = 0;
     for (size_t unit = 0; unit < checked->header.plan.unit_count; unit++)
-        candidates += eligible(checked, unit, request);
+        candidates += eligible(check, unit, request);
     if (!candidates)
-        return error_set(error, STATUS_USAGE, "%s has no unit to sample%s", checked->path,
+        return error_set(error, STATUS_USAGE, "%s has no unit to sample%s%s", checked->path,
+                         request->among ? " in the list of --among" : "",
                          request->shorter_than ? "; raise --shorter-than" : "");
     double share = (double)candidates * strtod(request->percent, NULL) / 100;
     size_t wanted = (size_t)fmax(1, ceil(share - 1e-9));
     check->rechecks = alloc_zeroed(wanted, sizeof *check->rechecks);
     Random random = {(uint64_t)seed};
     for (size_t unit = 0; check->plan.unit_count < wanted; unit++)
-        if (eligible(checked, unit, request) &&
+        if (eligible(check, unit, request) &&
             random_below(&random, candidates--) < wanted - check->plan.unit_count)
             add_unit(check, unit);
     return true;
@@ -97,12 +118,13 @@ static void describe(Check *check, const CheckRequest *request, int64_t seed)
         {"seed", check->seed, .integer = true, .identity = true},
         {"shorter-than", request->shorter_than ? check->shorter_than : "any", .identity = true},
         {"kernel", check->workload.options.kernel, .identity = true},
+        {"among", request->among ? request->among : NOT_SET, .identity = true},
     };
     memcpy(check->keys, keys, sizeof keys);
     check->header = (Header){
         .kind = CHECK_KIND,
         .attributes = check->keys,
-        .attribute_count = KEY_COUNT,
+        .attribute_count = request->among ? KEY_COUNT : KEY_COUNT - 1,
         .plan = {.format = &format},
         .tables = &table,
         .table_count = 1,
@@ -117,7 +139,7 @@ static void describe(Check *check, const CheckRequest *request, int64_t seed)
 static const char *stored_text(const StoredJob *stored, const char *key)
 {
     const Attribute *attribute = header_attribute(&stored->header, key);
-    return attribute ? attribute->text : "not set";
+    return attribute ? attribute->text : NOT_SET;
 }
 
 static bool is_same_check(const Check *check, const StoredJob *old, Error *error)
@@ -129,8 +151,8 @@ static bool is_same_check(const Check *check, const StoredJob *old, Error *error
     for (const Attribute *key = check->keys; key < check->keys + KEY_COUNT; key++)
         if (strcmp(stored_text(old, key->name), key->text) != 0)
             return error_set(error, STATUS_USAGE,
-                             "%s holds another check (%s is %s there and %s here); choose another "
-                             "file with -o",
+                             "%s holds another check (%s is %.200s there and %.200s here); choose "
+                             "another file with -o",
                              old->path, key->name, stored_text(old, key->name), key->text);
     return true;
 }
@@ -259,7 +281,8 @@ bool recompute_sample(const Job *job, const StoredJob *checked, const CheckReque
         return false;
     Check check = {.checked = checked};
     bool ok = workload_open(&check.workload, job, &checked->header, error) &&
-              resume(&check, request, result, error);
+              read_among(&check, request->among, error) && resume(&check, request, result, error);
+    ranges_free(&check.among);
     free(check.rechecks);
     plan_free(&check.plan);
     plan_free(&check.header.plan);

@@ -13,6 +13,7 @@ typedef struct {
     const char *percent; /* a decimal number in (0, 100] */
     int64_t seed;        /* -1 for the check file's, or else a random one */
     double shorter_than; /* seconds: only units that took less are drawn; 0 for any */
+    const char *among;   /* a list of numbers: only those units are drawn; NULL for any */
     const char *path;    /* of the check file, or NULL */
     const Observer *observer;
 } CheckRequest;

@@ -97,9 +97,10 @@ def test_the_check_file_records_seed_units_kernel_and_verdict():
     assert "seed is 1 there and 2 here" in other.stderr
 
 
-def test_a_stopped_check_resumes():
+@pytest.mark.parametrize("among", [[], ["--among", "1..20"]])
+def test_a_stopped_check_resumes(among):
     run(*PERFT, "-o", "deep.h5")
-    check = ["verify", "deep.h5", "--sample", 1, *SLOWLY, "-o", "check.h5"]
+    check = ["verify", "deep.h5", "--sample", 1, *among, *SLOWLY, "-o", "check.h5"]
     run(*check, "--time-limit", "0.01s", status=75)
     assert "partial" in run("status", "check.h5").stdout
     assert "gamecensus verify" in run("run", "check.h5", status=2).stderr
@@ -117,6 +118,36 @@ def test_only_short_units_are_drawn():
     assert "--shorter-than" in none.stderr
 
 
+def test_only_listed_units_are_drawn():
+    miscount({3: 1, 5: -1}, seal=True)
+    run("verify", "a.h5", "--sample", 100, "--among", "9, 0..2, 1", "-o", "all.h5")
+    assert column("all.h5", "results/check/unit") == [0, 1, 2, 9]
+    run("verify", "a.h5", "--sample", 50, "--among", "6..11", "-o", "half.h5")
+    half = column("half.h5", "results/check/unit")
+    assert len(half) == 3
+    assert set(half) < set(range(6, 12))
+    failed = run("verify", "a.h5", "--sample", 100, "--among", "4..6", status=3)
+    assert "unit 5 differs" in failed.stderr
+
+
+def test_a_shard_is_sampled_among_the_listed_units_that_it_holds():
+    run(*JOB, "--shard", "1/4", "-o", "shard.h5")
+    run("verify", "shard.h5", "--sample", 100, "--among", "0..7", "-o", "check.h5")
+    assert column("check.h5", "results/check/unit") == [1, 5]
+    assert "--among" in run("verify", "shard.h5", "--sample", 100, "--among", 2, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(["--among", 1], ["--among", 2]), (["--among", 1], []), ([], ["--among", 1])],
+)
+def test_a_check_among_other_units_is_another_check(first, second):
+    check = ["verify", "a.h5", "--sample", 100, "-o", "check.h5"]
+    run(*check, *first)
+    assert "another check (among is" in run(*check, *second, status=2).stderr
+    run(*check, *first)
+
+
 def test_a_forced_kernel_that_is_no_second_opinion_says_so():
     kernel = column("a.h5", "units/kernel")[0].decode()
     assert "same kernel" in run("verify", "a.h5", "--sample", 1, "--kernel", kernel).stdout
@@ -129,6 +160,10 @@ def test_a_forced_kernel_that_is_no_second_opinion_says_so():
         (["--sample", 101], "percentage"),
         (["--sample", "0,5"], "percentage"),
         (["--seed", 1], "needs --sample"),
+        (["--among", 1], "--among needs --sample"),
+        (["--sample", 1, "--among", "1..999"], "has no unit 999"),
+        (["--sample", 1, "--among", "3..1"], "--among"),
+        (["--sample", 1, "--among", -1], "--among"),
         (["--kernel", "portable"], "--kernel needs --sample"),
         (["-o", "check.h5"], "needs --sample"),
         (["--sample", 1, "-o", "a.h5"], "no check"),

@@ -54,6 +54,7 @@ static bool verify_sample(const Arguments *arguments, const Job *job, const Stor
     CheckRequest request = {
         .percent = option_text(arguments, "sample"),
         .seed = option_text(arguments, "seed") ? option_integer(arguments, "seed") : -1,
+        .among = option_text(arguments, "among"),
         .path = arguments->output,
         .observer = &observer,
     };
@@ -126,6 +127,7 @@ static bool verify(const Arguments *arguments, Error *error)
     const char *stray = arguments->output                        ? "-o"
                         : option_text(arguments, "seed")         ? "--seed"
                         : option_text(arguments, "shorter-than") ? "--shorter-than"
+                        : option_text(arguments, "among")        ? "--among"
                         : pairs_find(&arguments->keys, "kernel") ? "--kernel"
                                                                  : NULL;
     if (stray && !option_text(arguments, "sample"))
@@ -147,6 +149,8 @@ static const Key options[] = {
     {"seed", KEY_INTEGER, .max = INT64_MAX,
      .help = "which units those are (default: the seed in CHECK.h5, else a random one)"},
     {"shorter-than", KEY_DURATION, .help = "sample only among the units that took less than this"},
+    {"among", KEY_INTEGER_LIST, .max = INT64_MAX,
+     .help = "sample only among the units with these numbers, such as 3,10..19"},
     {"against", KEY_TEXT, .help = "compare with this b-file or result"},
 };
 
