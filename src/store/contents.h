@@ -46,7 +46,7 @@ typedef struct {
     Outcome *outcomes;     /* one for each unit of the plan */
     Count *counters;       /* unit after unit, as a kind's gather takes them; 0 until done */
     size_t counter_length; /* of one unit */
-    Attempt *attempts;     /* oldest first */
+    Attempt *attempts;     /* oldest first, but shard after shard where merged */
     size_t attempt_count;
     Headway *headway; /* of the units that had a saved state when the parts were read */
     size_t headway_count;

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import socket
 
+import h5py
 import pytest
 
 from harness import EMULATED, rows, run
@@ -30,6 +32,30 @@ def test_a_stopped_job_and_then_a_finished_one():
     assert (finished["percent_done"], finished["attempts"]) == ("100.0", 2)
     assert finished["core_hours"] == f"{sum(column('a.h5', 'units/seconds')) / 3600:.4f}"
     assert finished["last_start"].encode() == column("a.h5", "attempts/time")[1]
+
+
+def test_the_time_left_follows_a_job_to_other_nodes():
+    def add_attempt(shard, seconds_per_cost):
+        run(*PERFT, "--threads", 1, "--shard", shard, "-o", "shard.h5")
+        with h5py.File("shard.h5", "r+") as file:
+            file["units/seconds"][:] = file["units/cost"][:] * seconds_per_cost
+        run("merge", "shard.h5", "--partial", "-o", "a.h5")
+        os.remove("shard.h5")
+
+    def pace():
+        status = status_of("a.h5")
+        days, hours = map(int, re.fullmatch(r"(\d+)d(\d+)h", status["time_left"]).groups())
+        left = sum(column("a.h5", "units/cost")) * (1 - float(status["percent_done"]) / 100)
+        return (24 * days + hours) * 3600 / left / day
+
+    run(*PERFT, *SLOWLY, "--time-limit", "0.01s", "-o", "a.h5", status=75)
+    day = 86400 / sum(column("a.h5", "units/cost"))
+    add_attempt("0/20", 100 * day)
+    assert pace() == pytest.approx(100, rel=0.01)
+    add_attempt("1/200", 50 * day)  # too few units to go by alone
+    assert 90 < pace() < 99
+    add_attempt("2/20", 10 * day)
+    assert pace() == pytest.approx(10, rel=0.01)
 
 
 def test_several_files_and_one_that_is_missing():

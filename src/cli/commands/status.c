@@ -44,7 +44,8 @@ typedef struct {
     double done, left, largest_left, seconds;
 } Work;
 
-static Work weigh(const StoredJob *stored)
+/* Leaves out the units that were finished before that attempt. */
+static Work weigh(const StoredJob *stored, size_t first_attempt)
 {
     Work work = {0};
     double *shares = alloc_zeroed(stored->header.plan.unit_count, sizeof *shares);
@@ -55,6 +56,8 @@ static Work weigh(const StoredJob *stored)
     for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++) {
         double cost = stored->header.plan.units[unit].cost;
         if (stored_done(stored, unit)) {
+            if ((size_t)stored->outcomes[unit].attempt < first_attempt)
+                continue;
             work.done += cost;
             work.seconds += stored->outcomes[unit].seconds;
         } else if (shard_owns(stored->header.shard, unit)) {
@@ -68,10 +71,27 @@ static Work weigh(const StoredJob *stored)
     return work;
 }
 
-/* The time left is that at the pace so far, on the cores of the latest attempt. */
+enum { PACE_UNITS = 10 }; /* the time of one unit is too uneven to go by */
+
+/* The latest attempt from which on PACE_UNITS units were finished, or else the first. */
+static size_t first_recent_attempt(const StoredJob *stored)
+{
+    size_t *finished = alloc_zeroed(stored->attempt_count, sizeof *finished);
+    for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++)
+        if (stored_done(stored, unit))
+            finished[stored->outcomes[unit].attempt]++;
+    size_t first = stored->attempt_count;
+    for (size_t units = 0; first > 0 && units < PACE_UNITS;)
+        units += finished[--first];
+    free(finished);
+    return first;
+}
+
+/* The time left is that at the recent pace, since a job may have moved to other nodes, and on the
+ * cores of the latest attempt. */
 static void describe_work(const StoredJob *stored, StatusRow *row)
 {
-    Work work = weigh(stored);
+    Work work = weigh(stored, 0), recent = weigh(stored, first_recent_attempt(stored));
     /* Never 100 too early. */
     bool finished = stored->done_count == stored->wanted_count;
     double percent = !finished ? fmin(99.9, 100 * work.done / (work.done + work.left)) : 100;
@@ -80,11 +100,11 @@ static void describe_work(const StoredJob *stored, StatusRow *row)
     row->saved_seconds = (int64_t)ceil(work.seconds);
     if (finished) {
         format_duration(0, row->time_left);
-    } else if (work.done > 0 && stored->attempt_count) {
+    } else if (recent.done > 0 && stored->attempt_count) {
         const Attempt *last = &stored->attempts[stored->attempt_count - 1];
         double cores = fmax(1, (double)last->ranks * (double)last->threads);
         double longest = work.largest_left / fmax(1, (double)last->unit_threads);
-        format_duration(fmax(work.left / cores, longest) * work.seconds / work.done,
+        format_duration(fmax(work.left / cores, longest) * recent.seconds / recent.done,
                         row->time_left);
     } else {
         snprintf(row->time_left, sizeof row->time_left, "unknown");
@@ -153,7 +173,8 @@ const Command status_command = {
     .usage = "FILE.h5... [KEYS]",
     .help = "show how far jobs have come, and who is running them",
     .details = "Counts what has been checkpointed, and does not disturb a running job.\n"
-               "The time left assumes the pace so far, and the cores of the latest attempt.",
+               "The time left assumes the pace of the latest attempts that finished ten units\n"
+               "between them, and the cores of the latest one.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .takes = TAKES_OUTPUT,
