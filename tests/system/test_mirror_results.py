@@ -29,11 +29,18 @@ def test_the_deepest_run_repeats_each_shorter_one(move):
     assert rows("export", RESULTS / f"mirror-{move}.h5") == rows("export", DEEPEST)[: move + 1]
 
 
-@pytest.mark.parametrize(
-    ("move", "kernel"), [(13, "portable"), (13, "reference"), (14, "reference")]
-)
+@pytest.mark.parametrize("kernel", ["portable", "reference"])
+@pytest.mark.parametrize("move", [13, 14])
 def test_a_stored_check_is_of_the_stored_run_and_agrees(move, kernel):
     assert_stored_check_agrees(f"mirror-{move}", kernel)
+
+
+@pytest.mark.parametrize("measure", ["cost", "seconds"])
+def test_the_random_sample_of_the_deepest_run_is_a_fiftieth_of_its_work(measure):
+    sampled = [int(row["unit"]) for row in rows("export", RESULTS / "mirror-14-portable.h5")]
+    with h5py.File(DEEPEST) as file:
+        work = dict(zip(file["units/unit"][:], file[f"units/{measure}"][:], strict=True))
+    assert sum(work[unit] for unit in sampled) >= sum(work.values()) / 50
 
 
 def test_the_stored_plays_past_64_bits_are_the_sum_of_the_units():
