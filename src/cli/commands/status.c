@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/alloc.h"
 #include "cli/output/output.h"
@@ -42,10 +43,11 @@ static const Table table = {"status", columns, LENGTH_OF(columns), .row_size = s
 /* Work by the planner's estimates, and the time that the finished share really took. */
 typedef struct {
     double done, left, largest_left, seconds;
+    size_t units_done;
 } Work;
 
-/* Leaves out the units that were finished before that attempt. */
-static Work weigh(const StoredJob *stored, size_t first_attempt)
+/* With a `cpu`, leaves out the units that were finished on another model. */
+static Work weigh(const StoredJob *stored, const char *cpu)
 {
     Work work = {0};
     double *shares = alloc_zeroed(stored->header.plan.unit_count, sizeof *shares);
@@ -56,8 +58,9 @@ static Work weigh(const StoredJob *stored, size_t first_attempt)
     for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++) {
         double cost = stored->header.plan.units[unit].cost;
         if (stored_done(stored, unit)) {
-            if ((size_t)stored->outcomes[unit].attempt < first_attempt)
+            if (cpu && strcmp(stored->attempts[stored->outcomes[unit].attempt].cpu, cpu) != 0)
                 continue;
+            work.units_done++;
             work.done += cost;
             work.seconds += stored->outcomes[unit].seconds;
         } else if (shard_owns(stored->header.shard, unit)) {
@@ -71,27 +74,24 @@ static Work weigh(const StoredJob *stored, size_t first_attempt)
     return work;
 }
 
-enum { PACE_UNITS = 10 }; /* the time of one unit is too uneven to go by */
-
-/* The latest attempt from which on PACE_UNITS units were finished, or else the first. */
-static size_t first_recent_attempt(const StoredJob *stored)
+/* NULL if there is none. After a merge it need not be the last. */
+static const Attempt *latest_attempt(const StoredJob *stored)
 {
-    size_t *finished = alloc_zeroed(stored->attempt_count, sizeof *finished);
-    for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++)
-        if (stored_done(stored, unit))
-            finished[stored->outcomes[unit].attempt]++;
-    size_t first = stored->attempt_count;
-    for (size_t units = 0; first > 0 && units < PACE_UNITS;)
-        units += finished[--first];
-    free(finished);
-    return first;
+    const Attempt *latest = NULL;
+    for (size_t i = 0; i < stored->attempt_count; i++)
+        if (!latest || strcmp(stored->attempts[i].time, latest->time) >= 0)
+            latest = &stored->attempts[i];
+    return latest;
 }
 
-/* The time left is that at the recent pace, since a job may have moved to other nodes, and on the
- * cores of the latest attempt. */
-static void describe_work(const StoredJob *stored, StatusRow *row)
+enum { PACE_UNITS = 10 }; /* the time of fewer is too uneven to go by */
+
+/* The time left is that on the cores and the CPU of the latest attempt, which may be NULL. */
+static void describe_work(const StoredJob *stored, const Attempt *latest, StatusRow *row)
 {
-    Work work = weigh(stored, 0), recent = weigh(stored, first_recent_attempt(stored));
+    Work work = weigh(stored, NULL), pace = weigh(stored, latest ? latest->cpu : NULL);
+    if (pace.units_done < PACE_UNITS)
+        pace = work;
     /* Never 100 too early. */
     bool finished = stored->done_count == stored->wanted_count;
     double percent = !finished ? fmin(99.9, 100 * work.done / (work.done + work.left)) : 100;
@@ -100,11 +100,10 @@ static void describe_work(const StoredJob *stored, StatusRow *row)
     row->saved_seconds = (int64_t)ceil(work.seconds);
     if (finished) {
         format_duration(0, row->time_left);
-    } else if (recent.done > 0 && stored->attempt_count) {
-        const Attempt *last = &stored->attempts[stored->attempt_count - 1];
-        double cores = fmax(1, (double)last->ranks * (double)last->threads);
-        double longest = work.largest_left / fmax(1, (double)last->unit_threads);
-        format_duration(fmax(work.left / cores, longest) * recent.seconds / recent.done,
+    } else if (pace.done > 0 && latest) {
+        double cores = fmax(1, (double)latest->ranks * (double)latest->threads);
+        double longest = work.largest_left / fmax(1, (double)latest->unit_threads);
+        format_duration(fmax(work.left / cores, longest) * pace.seconds / pace.done,
                         row->time_left);
     } else {
         snprintf(row->time_left, sizeof row->time_left, "unknown");
@@ -141,9 +140,9 @@ static bool describe(const char *path, StatusRow *row, Error *error)
     row->units_done = (int64_t)stored->done_count;
     row->units = (int64_t)stored->wanted_count;
     row->attempts = (int64_t)stored->attempt_count;
-    snprintf(row->last_start, sizeof row->last_start, "%s",
-             row->attempts ? stored->attempts[row->attempts - 1].time : "never");
-    describe_work(stored, row);
+    const Attempt *latest = latest_attempt(stored);
+    snprintf(row->last_start, sizeof row->last_start, "%s", latest ? latest->time : "never");
+    describe_work(stored, latest, row);
     describe_lock(path, row);
     stored_close(stored);
     return true;
@@ -173,8 +172,7 @@ const Command status_command = {
     .usage = "FILE.h5... [KEYS]",
     .help = "show how far jobs have come, and who is running them",
     .details = "Counts what has been checkpointed, and does not disturb a running job.\n"
-               "The time left assumes the pace of the latest attempts that finished ten units\n"
-               "between them, and the cores of the latest one.",
+               "The time left assumes the cores and the CPU of the latest attempt.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .takes = TAKES_OUTPUT,
