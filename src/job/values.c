@@ -45,12 +45,13 @@ static char *canonical_size(const char *text, Error *error)
     return alloc_printf("%" PRIu64 "%c", amount, *letter);
 }
 
+/* To the microsecond. A shorter time is rounded up, since 0 may stand for no limit. */
 static char *canonical_duration(const char *text, Error *error)
 {
     double seconds;
     if (!parse_duration(text, &seconds, error))
         return NULL;
-    char *digits = alloc_printf("%.6f", seconds);
+    char *digits = alloc_printf("%.6f", seconds > 0 && seconds < 1e-6 ? 1e-6 : seconds);
     size_t length = strlen(digits);
     while (digits[length - 1] == '0')
         length--;

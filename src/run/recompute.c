@@ -30,32 +30,85 @@ typedef struct {
     Header header;
     Attribute keys[KEY_COUNT];
     char values[DIGEST_TEXT_SIZE], seed[24], shorter_than[32];
-    Ranges among; /* empty for any unit */
+    bool *listed; /* for each unit of the checked plan; NULL for any unit */
+    char *among;  /* the same as a list, in one spelling for each set */
     Plan plan;    /* the sampled units as the kind defines them */
     Recheck *rechecks;
 } Check;
+
+static char *list_in_order(const bool *listed, size_t units)
+{
+    char *list = NULL;
+    size_t length = 0;
+    FILE *text = open_memstream(&list, &length);
+    if (!text)
+        alloc_exhausted();
+    const char *comma = "";
+    for (size_t unit = 0; unit < units; unit++) {
+        if (!listed[unit])
+            continue;
+        if (unit == 0 || !listed[unit - 1])
+            fprintf(text, "%s%zu", comma, unit);
+        else if (unit + 1 == units || !listed[unit + 1])
+            fprintf(text, "..%zu", unit);
+        comma = ",";
+    }
+    if (fclose(text) != 0)
+        alloc_exhausted();
+    return list;
+}
 
 static bool read_among(Check *check, const char *list, Error *error)
 {
     if (!list)
         return true;
-    if (!parse_ranges(list, 0, INT64_MAX, &check->among, error))
-        return false;
     size_t units = check->checked->header.plan.unit_count;
-    for (size_t i = 0; i < check->among.range_count; i++)
-        if ((size_t)check->among.ranges[i].last >= units)
-            return error_set(error, STATUS_USAGE,
-                             "--among: %s has no unit %" PRId64 "; its %zu units count from 0",
-                             check->checked->path, check->among.ranges[i].last, units);
+    Ranges ranges;
+    if (!parse_ranges(list, 0, (int64_t)units - 1, &ranges, error))
+        return error_prefix(error, "--among takes the numbers of units");
+    check->listed = alloc_zeroed(units, sizeof *check->listed);
+    for (size_t i = 0; i < ranges.range_count; i++)
+        for (int64_t unit = ranges.ranges[i].first; unit <= ranges.ranges[i].last; unit++)
+            check->listed[unit] = true;
+    ranges_free(&ranges);
+    check->among = list_in_order(check->listed, units);
     return true;
 }
 
 static bool eligible(const Check *check, size_t unit, const CheckRequest *request)
 {
     const StoredJob *checked = check->checked;
-    return stored_done(checked, unit) &&
-           (!request->among || ranges_contain(&check->among, (int64_t)unit)) &&
+    return stored_done(checked, unit) && (!check->listed || check->listed[unit]) &&
            (!request->shorter_than || checked->outcomes[unit].seconds < request->shorter_than);
+}
+
+/* Fails if there are none, and tells of listed units that are not among them. */
+static bool count_candidates(const Check *check, const CheckRequest *request, size_t *candidates,
+                             Error *error)
+{
+    const StoredJob *checked = check->checked;
+    size_t listed = 0, held = 0;
+    *candidates = 0;
+    for (size_t unit = 0; unit < checked->header.plan.unit_count; unit++) {
+        if (check->listed && !check->listed[unit])
+            continue;
+        listed++;
+        held += stored_done(checked, unit);
+        *candidates += eligible(check, unit, request);
+    }
+    if (!*candidates)
+        return error_set(error, STATUS_USAGE, "%s has no unit to sample%s%s", checked->path,
+                         check->listed ? " in the list of --among" : "",
+                         held ? "; raise --shorter-than" : "; its shard holds none");
+    if (check->listed && *candidates < listed && request->observer->notice) {
+        char *message =
+            alloc_printf("--among: leaving out %zu of the %zu listed units (%zu in "
+                         "other shards, %zu too long for --shorter-than)",
+                         listed - *candidates, listed, listed - held, held - *candidates);
+        request->observer->notice(message);
+        free(message);
+    }
+    return true;
 }
 
 static void add_unit(Check *check, size_t number)
@@ -73,14 +126,9 @@ static void add_unit(Check *check, size_t number)
 /* Knuth's selection sampling: every set of that many units is equally likely. */
 static bool draw_sample(Check *check, const CheckRequest *request, int64_t seed, Error *error)
 {
-    const StoredJob *checked = check->checked;
-    size_t candidates = 0;
-    for (size_t unit = 0; unit < checked->header.plan.unit_count; unit++)
-        candidates += eligible(check, unit, request);
-    if (!candidates)
-        return error_set(error, STATUS_USAGE, "%s has no unit to sample%s%s", checked->path,
-                         request->among ? " in the list of --among" : "",
-                         request->shorter_than ? "; raise --shorter-than" : "");
+    size_t candidates;
+    if (!count_candidates(check, request, &candidates, error))
+        return false;
     double share = (double)candidates * strtod(request->percent, NULL) / 100;
     size_t wanted = (size_t)fmax(1, ceil(share - 1e-9));
     check->rechecks = alloc_zeroed(wanted, sizeof *check->rechecks);
@@ -118,13 +166,13 @@ static void describe(Check *check, const CheckRequest *request, int64_t seed)
         {"seed", check->seed, .integer = true, .identity = true},
         {"shorter-than", request->shorter_than ? check->shorter_than : "any", .identity = true},
         {"kernel", check->workload.options.kernel, .identity = true},
-        {"among", request->among ? request->among : NOT_SET, .identity = true},
+        {"among", check->among ? check->among : NOT_SET, .identity = true},
     };
     memcpy(check->keys, keys, sizeof keys);
     check->header = (Header){
         .kind = CHECK_KIND,
         .attributes = check->keys,
-        .attribute_count = request->among ? KEY_COUNT : KEY_COUNT - 1,
+        .attribute_count = check->among ? KEY_COUNT : KEY_COUNT - 1,
         .plan = {.format = &format},
         .tables = &table,
         .table_count = 1,
@@ -282,7 +330,8 @@ bool recompute_sample(const Job *job, const StoredJob *checked, const CheckReque
     Check check = {.checked = checked};
     bool ok = workload_open(&check.workload, job, &checked->header, error) &&
               read_among(&check, request->among, error) && resume(&check, request, result, error);
-    ranges_free(&check.among);
+    free(check.listed);
+    free(check.among);
     free(check.rechecks);
     plan_free(&check.plan);
     plan_free(&check.header.plan);

@@ -132,9 +132,25 @@ def test_only_listed_units_are_drawn():
 
 def test_a_shard_is_sampled_among_the_listed_units_that_it_holds():
     run(*JOB, "--shard", "1/4", "-o", "shard.h5")
-    run("verify", "shard.h5", "--sample", 100, "--among", "0..7", "-o", "check.h5")
+    check = ["verify", "shard.h5", "--sample", 100, "--among"]
+    notice = run(*check, "0..7", "-o", "check.h5").stderr
+    assert "leaving out 6 of the 8 listed units (6 in other shards, 0 too long" in notice
     assert column("check.h5", "results/check/unit") == [1, 5]
-    assert "--among" in run("verify", "shard.h5", "--sample", 100, "--among", 2, status=2).stderr
+    assert "its shard holds none" in run(*check, 2, "--shorter-than", "1h", status=2).stderr
+
+
+def test_the_spelling_of_a_list_does_not_make_another_check():
+    for among in ("5,3,2,1,7..8", "1..3,5,7,8", "8,1..2,2..3,5,5,7"):
+        run("verify", "a.h5", "--sample", 100, "--among", among, "-o", "check.h5")
+    with h5py.File("check.h5") as file:
+        assert file["job"].attrs["among"] == b"1..3,5,7..8"
+
+
+def test_a_tiny_limit_of_time_is_still_a_limit():
+    with h5py.File("a.h5", "r+") as file:
+        file["units/seconds"][:] = 1
+    refused = run("verify", "a.h5", "--sample", 100, "--shorter-than", "0.0000001s", status=2)
+    assert "raise --shorter-than" in refused.stderr
 
 
 @pytest.mark.parametrize(
@@ -161,7 +177,7 @@ def test_a_forced_kernel_that_is_no_second_opinion_says_so():
         (["--sample", "0,5"], "percentage"),
         (["--seed", 1], "needs --sample"),
         (["--among", 1], "--among needs --sample"),
-        (["--sample", 1, "--among", "1..999"], "has no unit 999"),
+        (["--sample", 1, "--among", "1..999"], "--among takes the numbers of units"),
         (["--sample", 1, "--among", "3..1"], "--among"),
         (["--sample", 1, "--among", -1], "--among"),
         (["--kernel", "portable"], "--kernel needs --sample"),
