@@ -97,7 +97,7 @@ def test_the_check_file_records_seed_units_kernel_and_verdict():
     assert "seed is 1 there and 2 here" in other.stderr
 
 
-@pytest.mark.parametrize("among", [[], ["--among", "1..20"]])
+@pytest.mark.parametrize("among", [[], ["--among", "1..399"]])
 def test_a_stopped_check_resumes(among):
     run(*PERFT, "-o", "deep.h5")
     check = ["verify", "deep.h5", "--sample", 1, *among, *SLOWLY, "-o", "check.h5"]
