@@ -43,6 +43,15 @@ def test_the_random_sample_of_the_deepest_run_is_a_fiftieth_of_its_work(measure)
     assert sum(work[unit] for unit in sampled) >= sum(work.values()) / 50
 
 
+def test_a_unit_of_each_development_build_is_checked():
+    assert_stored_check_agrees("mirror-14", "portable", "builds")
+    checked = [int(row["unit"]) for row in rows("export", RESULTS / "mirror-14-builds.h5")]
+    with h5py.File(DEEPEST) as file:
+        builds = file["attempts/commit"][:][file["units/attempt"][:]]
+    assert len(set(builds[checked])) == 5
+    assert sum(build in builds[checked] for build in builds) == 49
+
+
 def test_the_stored_plays_past_64_bits_are_the_sum_of_the_units():
     with h5py.File(DEEPEST) as file:
         high, low = (file[f"units/plays_{half}"][:, 14].tolist() for half in ("high", "low"))
