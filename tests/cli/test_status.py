@@ -35,11 +35,10 @@ def test_a_stopped_job_and_then_a_finished_one():
 
 
 def test_the_time_left_follows_a_job_to_other_nodes():
-    def add_attempt(shard, cpu, year, seconds_per_cost):
+    def add_attempt(shard, year, seconds_per_cost):
         run(*PERFT, "--threads", 1, "--shard", shard, "-o", "shard.h5")
         with h5py.File("shard.h5", "r+") as file:
             file["units/seconds"][:] = file["units/cost"][:] * seconds_per_cost
-            file["attempts/cpu"][0] = cpu
             file["attempts/time"][0] = f"{year}-01-01T00:00:00Z".encode()
         run("merge", "shard.h5", "--partial", "-o", "a.h5")
         os.remove("shard.h5")
@@ -52,13 +51,13 @@ def test_the_time_left_follows_a_job_to_other_nodes():
 
     run(*PERFT, *SLOWLY, "--time-limit", "0.01s", "-o", "a.h5", status=75)
     day = 86400 / sum(column("a.h5", "units/cost"))
-    add_attempt("0/20", b"slow", 2101, 100 * day)
+    add_attempt("0/20", 2101, 100 * day)
     assert pace() == pytest.approx(100, rel=0.01)
-    add_attempt("1/200", b"fast", 2103, 10 * day)  # too few units to go by alone
+    add_attempt("1/200", 2103, 10 * day)  # too few units to go by alone
     assert 80 < pace() < 99
-    add_attempt("2/20", b"fast", 2104, 10 * day)
+    add_attempt("2/20", 2104, 10 * day)
     assert pace() == pytest.approx(10, rel=0.01)
-    add_attempt("3/20", b"slow", 2102, 100 * day)  # merged last, but not the latest
+    add_attempt("3/20", 2102, 100 * day)  # merged last, but not the latest
     assert pace() == pytest.approx(10, rel=0.01)
     assert status_of("a.h5")["last_start"] == "2104-01-01T00:00:00Z"
 

@@ -46,8 +46,8 @@ typedef struct {
     size_t units_done;
 } Work;
 
-/* With a `cpu`, leaves out the units that were finished on another model. */
-static Work weigh(const StoredJob *stored, const char *cpu)
+/* With an `attempt`, leaves out the units that others finished. */
+static Work weigh(const StoredJob *stored, const Attempt *attempt)
 {
     Work work = {0};
     double *shares = alloc_zeroed(stored->header.plan.unit_count, sizeof *shares);
@@ -58,7 +58,7 @@ static Work weigh(const StoredJob *stored, const char *cpu)
     for (size_t unit = 0; unit < stored->header.plan.unit_count; unit++) {
         double cost = stored->header.plan.units[unit].cost;
         if (stored_done(stored, unit)) {
-            if (cpu && strcmp(stored->attempts[stored->outcomes[unit].attempt].cpu, cpu) != 0)
+            if (attempt && &stored->attempts[stored->outcomes[unit].attempt] != attempt)
                 continue;
             work.units_done++;
             work.done += cost;
@@ -86,10 +86,10 @@ static const Attempt *latest_attempt(const StoredJob *stored)
 
 enum { PACE_UNITS = 10 }; /* the time of fewer is too uneven to go by */
 
-/* The time left is that on the cores and the CPU of the latest attempt, which may be NULL. */
+/* The time left goes by the latest attempt, if any, since a job may have moved to other nodes. */
 static void describe_work(const StoredJob *stored, const Attempt *latest, StatusRow *row)
 {
-    Work work = weigh(stored, NULL), pace = weigh(stored, latest ? latest->cpu : NULL);
+    Work work = weigh(stored, NULL), pace = weigh(stored, latest);
     if (pace.units_done < PACE_UNITS)
         pace = work;
     /* Never 100 too early. */
@@ -172,7 +172,8 @@ const Command status_command = {
     .usage = "FILE.h5... [KEYS]",
     .help = "show how far jobs have come, and who is running them",
     .details = "Counts what has been checkpointed, and does not disturb a running job.\n"
-               "The time left assumes the cores and the CPU of the latest attempt.",
+               "The time left assumes the cores of the latest attempt, and its pace once it has\n"
+               "finished ten units. Until then it assumes the pace of the whole job.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .takes = TAKES_OUTPUT,
